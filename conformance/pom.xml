@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headroom</groupId>
+    <artifactId>headroom-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>headroom-conformance</artifactId>
+  <description>Tests across modules: boundaries, and agreement with the real scheduler. Not published.</description>
+
+  <properties>
+    <module.name>dev.headroom.conformance</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-cli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headroom</groupId>
+    <artifactId>headroom-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>headroom-predicates</artifactId>
+  <description>The scheduler's plugin framework, its filters and its scores.</description>
+
+  <properties>
+    <module.name>dev.headroom.predicates</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-snapshot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
