@@ -1,0 +1,18 @@
+package dev.headroom.core;
+
+/**
+ * A DaemonSet, whose pod takes room on every new node that it selects.
+ *
+ * @param template its pod as admitted, with the tolerations that the controller adds
+ */
+public record DaemonSet(Pod template) implements ClusterObject {
+  @Override
+  public String namespace() {
+    return template.namespace();
+  }
+
+  @Override
+  public String name() {
+    return template.name();
+  }
+}

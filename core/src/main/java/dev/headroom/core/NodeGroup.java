@@ -1,0 +1,206 @@
+package dev.headroom.core;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A set of like nodes that can grow and shrink. */
+public final class NodeGroup {
+  private final String name;
+  private final Node template;
+  private final int minSize;
+  private final int maxSize;
+  private final int targetSize;
+  private final LabelSelector members;
+  private final @Nullable Double pricePerHour;
+  private final int priority;
+
+  private NodeGroup(Builder builder) {
+    this.name = builder.name;
+    this.template = builder.template;
+    this.minSize = builder.minSize;
+    this.maxSize = builder.maxSize;
+    this.targetSize = builder.targetSize;
+    this.members = builder.members;
+    this.pricePerHour = builder.pricePerHour;
+    this.priority = builder.priority;
+    if (minSize < 0 || maxSize < minSize || targetSize < 0) {
+      throw new IllegalArgumentException(
+          "node group "
+              + name
+              + ": sizes must not be negative, nor minSize above maxSize, but minSize is "
+              + minSize
+              + ", maxSize "
+              + maxSize
+              + " and targetSize "
+              + targetSize);
+    }
+    if (pricePerHour != null && (pricePerHour < 0 || !Double.isFinite(pricePerHour))) {
+      throw new IllegalArgumentException(
+          "node group " + name + ": pricePerHour must be 0 or more, but is " + pricePerHour);
+    }
+  }
+
+  /** Starts a group with no present nodes, no price and no limit. */
+  public static Builder builder(String name, Node template) {
+    return new Builder(name, template);
+  }
+
+  /** Returns a builder that starts from this one. */
+  public Builder toBuilder() {
+    return new Builder(this);
+  }
+
+  /** Returns the name. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns what a new node looks like; its name is unused. */
+  public Node template() {
+    return template;
+  }
+
+  /** Returns the fewest nodes that the group may have. */
+  public int minSize() {
+    return minSize;
+  }
+
+  /** Returns the most nodes that the group may have, present ones included. */
+  public int maxSize() {
+    return maxSize;
+  }
+
+  /** Returns how many nodes the group has been asked for; those that it lacks are on their way. */
+  public int targetSize() {
+    return targetSize;
+  }
+
+  /** Returns which present nodes belong to the group. */
+  public LabelSelector members() {
+    return members;
+  }
+
+  /** Returns one node's price, if it is known. */
+  public @Nullable Double pricePerHour() {
+    return pricePerHour;
+  }
+
+  /** Returns the rank for the priority expander; higher is preferred. */
+  public int priority() {
+    return priority;
+  }
+
+  /** Returns whether a present node belongs to the group. */
+  public boolean contains(Node node) {
+    return members.matches(node.labels());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof NodeGroup that
+            && name.equals(that.name)
+            && template.equals(that.template)
+            && minSize == that.minSize
+            && maxSize == that.maxSize
+            && targetSize == that.targetSize
+            && members.equals(that.members)
+            && Objects.equals(pricePerHour, that.pricePerHour)
+            && priority == that.priority);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  /** Builds a {@link NodeGroup}. Not thread-safe. */
+  public static final class Builder {
+    private String name;
+    private Node template;
+    private int minSize;
+    private int maxSize = Integer.MAX_VALUE;
+    private int targetSize;
+    private LabelSelector members = LabelSelector.NOTHING;
+    private @Nullable Double pricePerHour;
+    private int priority;
+
+    private Builder(String name, Node template) {
+      this.name = name;
+      this.template = template;
+    }
+
+    private Builder(NodeGroup original) {
+      name = original.name;
+      template = original.template;
+      minSize = original.minSize;
+      maxSize = original.maxSize;
+      targetSize = original.targetSize;
+      members = original.members;
+      pricePerHour = original.pricePerHour;
+      priority = original.priority;
+    }
+
+    /** Sets {@link NodeGroup#name}. */
+    public Builder name(String value) {
+      name = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#template}. */
+    public Builder template(Node value) {
+      template = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#minSize}. */
+    public Builder minSize(int value) {
+      minSize = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#maxSize}. */
+    public Builder maxSize(int value) {
+      maxSize = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#targetSize}. */
+    public Builder targetSize(int value) {
+      targetSize = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#members}. */
+    public Builder members(LabelSelector value) {
+      members = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#pricePerHour}. */
+    public Builder pricePerHour(@Nullable Double value) {
+      pricePerHour = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#priority}. */
+    public Builder priority(int value) {
+      priority = value;
+      return this;
+    }
+
+    /**
+     * Returns the result.
+     *
+     * @throws IllegalArgumentException if the sizes contradict each other, or the price is negative
+     */
+    public NodeGroup build() {
+      return new NodeGroup(this);
+    }
+  }
+}
