@@ -1,0 +1,134 @@
+package dev.headroom.conformance.plane;
+
+import static dev.headroom.conformance.plane.Manifests.yaml;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A running kube-scheduler. It binds only the pods that its methods are given. */
+public final class Scheduler implements AutoCloseable {
+  /** A workload whose name starts with this has its pods bound, as in any cluster. */
+  public static final String BIND = Extender.BIND;
+
+  private static final Pattern SCORE =
+      Pattern.compile(
+          "\"Plugin scored node for pod\".* pod=\"(\\S+)\" plugin=\"(\\w+)\" node=\"(\\S+)\" score=(\\d+)");
+  private static final AtomicInteger SERIAL = new AtomicInteger();
+
+  private final ApiServer api;
+  private final Extender extender = new Extender();
+  private final Program program;
+
+  Scheduler(ControlPlane plane, ObjectNode profile) {
+    api = plane.api();
+    ObjectNode withoutPreemption = profile.deepCopy();
+    withoutPreemption
+        .withObjectProperty("plugins")
+        .set("postFilter", yaml("{disabled: [{name: '*'}]}"));
+    String configuration =
+        """
+        apiVersion: kubescheduler.config.k8s.io/v1
+        kind: KubeSchedulerConfiguration
+        clientConnection: {kubeconfig: '%s', qps: 5000, burst: 5000}
+        leaderElection: {leaderElect: false}
+        percentageOfNodesToScore: 100
+        profiles: [%s]
+        extenders: [%s]
+        """
+            .formatted(plane.kubeconfig(), withoutPreemption, extender.configuration());
+    program =
+        plane.run(
+            "kube-scheduler",
+            "--config=" + plane.write("scheduler.yaml", configuration),
+            "--secure-port=0",
+            "--vmodule=schedule_one=10");
+  }
+
+  /** Returns what the filters make of a pod, and leaves the cluster as it was. */
+  public Ruling rule(ObjectNode pod) {
+    ObjectNode probe = submit(pod, "probe-");
+    api.delete(probe);
+    return Ruling.parse(extender.passed(Manifests.name(probe)), refusal(probe).orElseThrow());
+  }
+
+  /** Adds a copy of a pod under a new name, and returns it once it is bound or refused. */
+  public ObjectNode schedule(ObjectNode pod) {
+    return submit(pod, BIND);
+  }
+
+  /** Returns how many copies of a pod are bound, one after another, and then deletes them. */
+  public int replicas(ObjectNode pod) {
+    Deque<ObjectNode> copies = new ArrayDeque<>();
+    do {
+      copies.push(schedule(pod));
+    } while (isBound(copies.peek()));
+    copies.forEach(api::delete);
+    return copies.size() - 1;
+  }
+
+  /** Waits until a pod is bound or refused, and returns it as it then is. */
+  public ObjectNode decision(JsonNode pod) {
+    AtomicReference<ObjectNode> latest = new AtomicReference<>();
+    program.await(
+        "a verdict on " + Manifests.name(pod),
+        () -> {
+          latest.set(api.get(pod));
+          return isBound(latest.get()) || refusal(latest.get()).isPresent();
+        });
+    return latest.get();
+  }
+
+  /**
+   * Returns the weighted scores that a scheduled pod was given, by node and plugin. There are none
+   * unless two nodes were feasible.
+   */
+  public Map<String, Map<String, Long>> scores(JsonNode pod) {
+    String id = pod.at("/metadata/namespace").asText() + "/" + Manifests.name(pod);
+    Map<String, Map<String, Long>> scores = new TreeMap<>();
+    program
+        .log()
+        .lines()
+        .filter(line -> line.contains("\"" + id + "\""))
+        .map(SCORE::matcher)
+        .filter(Matcher::find)
+        .forEach(
+            line ->
+                scores
+                    .computeIfAbsent(line.group(3), node -> new TreeMap<>())
+                    .put(line.group(2), Long.valueOf(line.group(4))));
+    return scores;
+  }
+
+  public static boolean isBound(JsonNode pod) {
+    return pod.path("spec").has("nodeName");
+  }
+
+  private ObjectNode submit(ObjectNode pod, String prefix) {
+    return decision(api.create(Manifests.renamed(pod, prefix + SERIAL.incrementAndGet())));
+  }
+
+  private static Optional<String> refusal(JsonNode pod) {
+    for (JsonNode condition : pod.at("/status/conditions")) {
+      if (condition.path("type").asText().equals("PodScheduled")
+          && condition.path("status").asText().equals("False")) {
+        return Optional.of(condition.path("message").asText());
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    program.close();
+    extender.close();
+  }
+}
