@@ -1,0 +1,68 @@
+package dev.headroom.cli.internal;
+
+import dev.headroom.cli.internal.report.Escape;
+import dev.headroom.cli.internal.report.Words;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns whatever went wrong into a line on standard error and an exit status. */
+final class Failures {
+  private static final int MAX_MESSAGE_LENGTH = 2000;
+
+  private Failures() {}
+
+  static int report(Throwable failure, PrintStream err) {
+    if (failure instanceof CommandLine.ExecutionException && failure.getCause() != null) {
+      return report(failure.getCause(), err);
+    }
+    if (System.getenv("HEADROOM_DEBUG") != null) {
+      failure.printStackTrace(new EscapedLog(err));
+    }
+    err.println("error: " + Escape.visible(Words.clip(message(failure), MAX_MESSAGE_LENGTH)));
+    if (failure instanceof ParameterException usage) {
+      if (usage instanceof UnmatchedArgumentException unmatched
+          && !unmatched.getSuggestions().isEmpty()) {
+        err.println("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+      }
+      err.println("See '" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    }
+    return isBadInput(failure) ? ExitStatus.BAD_INPUT : ExitStatus.FAILED;
+  }
+
+  private static boolean isBadInput(Throwable failure) {
+    return failure instanceof ParameterException
+        || failure instanceof UsageException
+        || failure instanceof IllegalArgumentException
+        || isOverflow(failure);
+  }
+
+  private static boolean isOverflow(Throwable failure) {
+    return failure instanceof ArithmeticException
+        && String.valueOf(failure.getMessage()).contains("overflow");
+  }
+
+  private static String message(Throwable failure) {
+    if (failure instanceof OutOfMemoryError) {
+      return "out of memory in a heap of "
+          + (Runtime.getRuntime().maxMemory() >> 20)
+          + " MB; allow more, for example with HEADROOM_OPTS=-Xmx4g";
+    }
+    if (isOverflow(failure)) {
+      return "the quantities in the input add up to more than 64 bits can hold ("
+          + failure.getMessage()
+          + ")";
+    }
+    if (failure instanceof UncheckedIOException && failure.getCause() != null) {
+      return Objects.requireNonNullElse(failure.getMessage(), failure.getCause().toString());
+    }
+    boolean expected = isBadInput(failure) || failure instanceof IOException;
+    return expected && failure.getMessage() != null
+        ? failure.getMessage()
+        : failure + "; set HEADROOM_DEBUG=1 for the stack trace";
+  }
+}

@@ -1,0 +1,20 @@
+package dev.headroom.cli.internal.command;
+
+import dev.headroom.cli.internal.Terminal;
+import java.util.List;
+
+/** The list of commands. A command's classes are loaded only when it is named. */
+public final class Commands {
+  /** The names, in the order in which help lists them. */
+  public static final List<String> NAMES = List.of("completion");
+
+  private Commands() {}
+
+  /** Returns a new picocli command. */
+  public static Object create(String name, Terminal terminal) {
+    return switch (name) {
+      case "completion" -> new CompletionCommand(terminal);
+      default -> throw new IllegalArgumentException("there is no command " + name);
+    };
+  }
+}

@@ -1,0 +1,53 @@
+package dev.headroom.cli.internal.report;
+
+/** One entry of a {@link Table}. */
+public sealed interface Cell {
+  static Cell text(String text) {
+    return new Text(text);
+  }
+
+  static Cell count(long count) {
+    return new Figure(Words.number(count));
+  }
+
+  /** Words. */
+  record Text(String text) implements Cell {}
+
+  /** A number, already formatted. */
+  record Figure(String text) implements Cell {}
+
+  /** A count, with a bar for its share of a whole. */
+  record Share(long count, long whole) implements Cell {
+    double fraction() {
+      return whole == 0 ? 0 : Math.min(1, (double) count / whole);
+    }
+  }
+
+  /**
+   * How much of one node's resource is requested, before and after. A side on which the node does
+   * not exist is {@link #ABSENT}.
+   */
+  record Fill(String resource, long allocatable, long before, long after) implements Cell {
+    public static final long ABSENT = -1;
+
+    /** Returns how much of a bar an amount fills, from 0 to 1. */
+    double fraction(long amount) {
+      return amount <= 0 ? 0 : Math.min(1, (double) amount / allocatable);
+    }
+
+    /** Returns the percentages, as in {@code 40→95%}. */
+    String label(String arrow) {
+      if (allocatable == 0) {
+        return "-";
+      }
+      if (before == ABSENT || after == ABSENT || before == after) {
+        return percent(Math.max(before, after)) + "%";
+      }
+      return percent(before) + arrow + percent(after) + "%";
+    }
+
+    private long percent(long amount) {
+      return Words.percent((double) amount, (double) allocatable);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.headroom.cli.internal.report;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** The values of {@code -o}. */
+public enum Format {
+  TEXT,
+  JSON,
+  YAML,
+  HTML;
+
+  /** Writes a report in UTF-8, and leaves the stream open. */
+  public void write(Report report, List<String> warnings, Style style, OutputStream out)
+      throws IOException {
+    Writer text = new OutputStreamWriter(out, StandardCharsets.UTF_8);
+    switch (this) {
+      case TEXT -> new TextWriter(text, style).write(report.page(), report.passes(), warnings);
+      case HTML -> new HtmlWriter(text, style).write(report.page(), report.passes(), warnings);
+      case JSON -> DataWriter.json(report.fields().put("warnings", warnings), out);
+      case YAML -> DataWriter.write(report.fields().put("warnings", warnings), Yaml.open(text));
+    }
+    text.flush();
+  }
+
+  @Override
+  public String toString() {
+    return Words.of(this);
+  }
+}
