@@ -1,0 +1,34 @@
+package dev.headroom.predicates.internal;
+
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Counts the nodes behind each refusal text. */
+public final class ReasonCounts {
+  private final Object2IntOpenHashMap<String> counts = new Object2IntOpenHashMap<>();
+
+  public void add(List<String> reasons, int nodes) {
+    for (int i = 0; i < reasons.size(); i++) {
+      counts.addTo(reasons.get(i), nodes);
+    }
+  }
+
+  /** Returns the counts, most common first. */
+  public Map<String, Integer> toMap() {
+    List<String> reasons = new ArrayList<>(counts.keySet());
+    reasons.sort(
+        (one, other) ->
+            counts.getInt(one) != counts.getInt(other)
+                ? counts.getInt(other) - counts.getInt(one)
+                : one.compareTo(other));
+    Map<String, Integer> sorted = new LinkedHashMap<>();
+    for (String reason : reasons) {
+      sorted.put(reason, counts.getInt(reason));
+    }
+    return Collections.unmodifiableMap(sorted);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.headroom.predicates.internal;
+
+import dev.headroom.core.PodSpec;
+import dev.headroom.core.Resources;
+import dev.headroom.snapshot.internal.DeltaState;
+import dev.headroom.snapshot.internal.Indexes;
+import dev.headroom.snapshot.internal.NodeState;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a pod needs of a node's free resources. The estimators also read it, to skip full nodes. */
+public final class ResourceRule extends Rule {
+  private static final List<String> FIRST_IN_REASONS =
+      List.of(Resources.PODS, Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
+
+  private final String[] names;
+  private final long[] amounts;
+  private final Indexes.FreeAmounts[] free;
+  private final int size;
+  private final boolean resized;
+
+  /** Reasons by the set of short resources, since thousands of nodes give the same few. */
+  private @Nullable Map<BitSet, List<String>> reasonsByShortage;
+
+  public ResourceRule(PodSpec spec, Predicate<String> checked, Indexes cluster) {
+    Resources requests = spec.requests();
+    names = new String[requests.size() + 1];
+    amounts = new long[names.length];
+    free = new Indexes.FreeAmounts[names.length];
+    int count = 0;
+    for (int i = 0; i <= requests.size(); i++) {
+      String name = i == 0 ? Resources.PODS : requests.name(i - 1);
+      long amount = i == 0 ? 1 : requests.amount(i - 1);
+      if (i == 0 || (amount > 0 && checked.test(name))) {
+        names[count] = name;
+        amounts[count] = amount;
+        free[count++] = cluster.free(name);
+      }
+    }
+    size = count;
+    resized = !spec.heldRequests().equals(requests);
+  }
+
+  /** Returns the number of resources needed, pod slots included. */
+  public int size() {
+    return size;
+  }
+
+  public String resource(int index) {
+    return names[index];
+  }
+
+  public long amount(int index) {
+    return amounts[index];
+  }
+
+  @Override
+  public boolean accepts(NodeState node) {
+    for (int i = 0; i < size; i++) {
+      if (free[i].on(node) < amounts[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public List<String> reasons(NodeState node) {
+    BitSet shortage = new BitSet(size);
+    for (int i = 0; i < size; i++) {
+      if (free[i].on(node) < amounts[i]) {
+        shortage.set(i);
+      }
+    }
+    if (reasonsByShortage == null) {
+      reasonsByShortage = new HashMap<>();
+    }
+    return reasonsByShortage.computeIfAbsent(shortage, this::describe);
+  }
+
+  private List<String> describe(BitSet shortage) {
+    return List.copyOf(
+        shortage.stream()
+            .mapToObj(i -> names[i])
+            .sorted(
+                Comparator.comparingInt(
+                    name ->
+                        FIRST_IN_REASONS.contains(name)
+                            ? FIRST_IN_REASONS.indexOf(name)
+                            : FIRST_IN_REASONS.size()))
+            .map(name -> name.equals(Resources.PODS) ? "Too many pods" : "Insufficient " + name)
+            .toList());
+  }
+
+  /**
+   * A pod in mid-resize takes up another amount than it asks for, so copies cannot be counted by
+   * division.
+   */
+  @Override
+  public boolean expires() {
+    return resized;
+  }
+
+  @Override
+  public int room(NodeState node) {
+    long room = Math.min(UNLIMITED, free[0].on(node));
+    for (int i = 1; i < size; i++) {
+      room = Math.min(room, free[i].on(node) / amounts[i]);
+    }
+    return (int) room;
+  }
+
+  @Override
+  public void limit(DeltaState cluster, int[] room) {
+    long[] podSlots = cluster.free(Resources.PODS).bySlot();
+    for (int slot = 0; slot < room.length; slot++) {
+      room[slot] = (int) Math.max(0, Math.min(room[slot], podSlots[slot]));
+    }
+    for (int i = 1; i < size; i++) {
+      long[] left = cluster.free(names[i]).bySlot();
+      long amount = amounts[i];
+      for (int slot = 0; slot < room.length; slot++) {
+        room[slot] = (int) Math.max(0, Math.min(room[slot], left[slot] / amount));
+      }
+    }
+  }
+}

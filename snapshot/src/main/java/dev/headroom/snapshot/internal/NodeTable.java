@@ -1,0 +1,154 @@
+package dev.headroom.snapshot.internal;
+
+import dev.headroom.core.Pod;
+import dev.headroom.core.Resources;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes in dense slots, with their free resources in columns. Slots are handed out in order and
+ * a removed node leaves a hole, so slot order is the order in which nodes were added.
+ */
+final class NodeTable {
+  private static final int FIRST_CAPACITY = 16;
+  private static final int MAX_COLUMNS_KEPT = 64;
+
+  private final Map<String, Column> columns = new HashMap<>();
+  private final Column podColumn;
+  private @Nullable NodeState[] states;
+  private Object2IntOpenHashMap<String> slotByName;
+  private boolean namesShared;
+  private int slotLimit;
+
+  NodeTable() {
+    states = new NodeState[FIRST_CAPACITY];
+    slotByName = new Object2IntOpenHashMap<>();
+    slotByName.defaultReturnValue(NodeState.NO_SLOT);
+    podColumn = column(Resources.PODS);
+  }
+
+  private NodeTable(NodeTable original) {
+    int capacity = original.slotLimit + FIRST_CAPACITY;
+    states = Arrays.copyOf(original.states, capacity);
+    slotByName = original.slotByName;
+    namesShared = true;
+    slotLimit = original.slotLimit;
+    original.columns.forEach(
+        (name, column) ->
+            columns.put(name, new Column(name, Arrays.copyOf(column.free, capacity))));
+    podColumn = column(Resources.PODS);
+  }
+
+  NodeTable branch() {
+    namesShared = true;
+    return new NodeTable(this);
+  }
+
+  int slotLimit() {
+    return slotLimit;
+  }
+
+  int count() {
+    return slotByName.size();
+  }
+
+  @Nullable NodeState at(int slot) {
+    return states[slot];
+  }
+
+  @Nullable NodeState named(String name) {
+    int slot = slotByName.getInt(name);
+    return slot == NodeState.NO_SLOT ? null : states[slot];
+  }
+
+  List<NodeState> list() {
+    List<NodeState> nodes = new ArrayList<>(count());
+    for (int slot = 0; slot < slotLimit; slot++) {
+      NodeState node = states[slot];
+      if (node != null) {
+        nodes.add(node);
+      }
+    }
+    return nodes;
+  }
+
+  Column column(String resource) {
+    Column column = columns.get(resource);
+    if (column == null) {
+      column = new Column(resource, new long[states.length]);
+      columns.put(resource, column);
+    }
+    return column;
+  }
+
+  int appendSlot() {
+    if (slotLimit == states.length) {
+      states = Arrays.copyOf(states, 2 * slotLimit);
+      for (Column column : columns.values()) {
+        column.free = Arrays.copyOf(column.free, states.length);
+      }
+    }
+    return slotLimit++;
+  }
+
+  void dropLastSlot() {
+    slotLimit--;
+  }
+
+  /** Puts a version of a node in its slot; the caller accounts for what has changed. */
+  void set(int slot, @Nullable NodeState node) {
+    states[slot] = node;
+  }
+
+  void nameChanged(NodeState node, int change) {
+    if (namesShared) {
+      slotByName = slotByName.clone();
+      namesShared = false;
+    }
+    if (change > 0) {
+      slotByName.put(node.name(), node.slot());
+    } else {
+      slotByName.removeInt(node.name());
+    }
+  }
+
+  void addFree(int slot, Resources amounts, long factor) {
+    for (int i = 0; i < amounts.size(); i++) {
+      column(amounts.name(i)).free[slot] += factor * amounts.amount(i);
+    }
+  }
+
+  void podsChanged(int slot, Pod pod, int change) {
+    addFree(slot, pod.spec().heldRequests(), -change);
+    podColumn.free[slot] -= change;
+  }
+
+  /** Returns whether a run is sure to fit in what is free, which rules out an overflow cheaply. */
+  boolean surelyHolds(int slot, Run run) {
+    Resources requests = run.pod().spec().heldRequests();
+    for (int i = 0; i < requests.size(); i++) {
+      long total = requests.amount(i) * run.count();
+      if (Math.multiplyHigh(requests.amount(i), run.count()) != 0
+          || total < 0
+          || total > column(requests.name(i)).free[slot]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Drops all-zero columns once there are many, since any request can name a new resource. */
+  boolean trim() {
+    return columns.size() > MAX_COLUMNS_KEPT
+        && columns
+            .values()
+            .removeIf(
+                column ->
+                    column != podColumn && Arrays.stream(column.free).allMatch(free -> free == 0));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.headroom.snapshot.internal;
+
+import dev.headroom.core.Pod;
+import it.unimi.dsi.fastutil.Hash;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The slot of each pod, by namespace and name. A branch copies only the shards that it changes. */
+final class PodLocator {
+  private static final int SHARD_BITS = 9;
+
+  private static final Hash.Strategy<Pod> BY_NAME =
+      new Hash.Strategy<>() {
+        @Override
+        public int hashCode(@Nullable Pod pod) {
+          return Objects.hashCode(pod);
+        }
+
+        @Override
+        public boolean equals(@Nullable Pod one, @Nullable Pod other) {
+          return one == null
+              ? other == null
+              : other != null
+                  && one.name().equals(other.name())
+                  && one.namespace().equals(other.namespace());
+        }
+      };
+
+  private static final Object2IntOpenCustomHashMap<Pod> EMPTY = emptyShard();
+
+  private final List<Object2IntOpenCustomHashMap<Pod>> shards;
+  private final boolean[] owned = new boolean[1 << SHARD_BITS];
+
+  PodLocator() {
+    this(Collections.nCopies(1 << SHARD_BITS, EMPTY));
+  }
+
+  private PodLocator(List<Object2IntOpenCustomHashMap<Pod>> shards) {
+    this.shards = new ArrayList<>(shards);
+  }
+
+  private static Object2IntOpenCustomHashMap<Pod> emptyShard() {
+    Object2IntOpenCustomHashMap<Pod> shard = new Object2IntOpenCustomHashMap<>(4, 0.5f, BY_NAME);
+    shard.defaultReturnValue(NodeState.NO_SLOT);
+    return shard;
+  }
+
+  PodLocator branch() {
+    Arrays.fill(owned, false);
+    return new PodLocator(shards);
+  }
+
+  int slotOf(Pod namesake) {
+    return shards.get(shardOf(namesake)).getInt(namesake);
+  }
+
+  void podChanged(Pod pod, int slot, int change) {
+    int index = shardOf(pod);
+    if (!owned[index]) {
+      shards.set(index, shards.get(index).clone());
+      owned[index] = true;
+    }
+    if (change > 0) {
+      shards.get(index).put(pod, slot);
+    } else {
+      shards.get(index).removeInt(pod);
+    }
+  }
+
+  /** Mixes with another constant than the shards do, so that a shard's keys do not cluster. */
+  private static int shardOf(Pod pod) {
+    return (pod.hashCode() * 0x85EBCA6B) >>> (Integer.SIZE - SHARD_BITS);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.headroom.snapshot.internal;
+
+import dev.headroom.core.ClusterObjects;
+import dev.headroom.core.Pod;
+import dev.headroom.core.Resources;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers each question by looking at every node and pod, as the scheduler itself does. */
+public record ScanningIndexes(
+    List<NodeState> nodes, Nominations nominations, ClusterObjects objects) implements Indexes {
+  @Override
+  public @Nullable NodeState node(String name) {
+    return nodes.stream().filter(node -> node.name().equals(name)).findFirst().orElse(null);
+  }
+
+  @Override
+  public FreeAmounts free(String resource) {
+    return node ->
+        node.node().allocatable().get(resource)
+            - node.requested().get(resource)
+            - (resource.equals(Resources.PODS) ? node.podCount() : 0);
+  }
+
+  @Override
+  public DomainCounts pods(PodQuery query, String topologyKey, NodeScope scope) {
+    DomainCounts counts = new DomainCounts();
+    for (NodeState node : nodes) {
+      if (scope.test(node.node())) {
+        for (Pod pod : node.pods()) {
+          if (query.matches(pod, objects)) {
+            counts.add(node.label(topologyKey), 1);
+          }
+        }
+      }
+    }
+    return counts;
+  }
+
+  @Override
+  public DomainCounts domains(String topologyKey, NodeScope scope) {
+    DomainCounts counts = new DomainCounts();
+    for (NodeState node : nodes) {
+      if (scope.test(node.node())) {
+        counts.add(node.label(topologyKey), 1);
+      }
+    }
+    return counts;
+  }
+
+  @Override
+  public List<DeclaredTerm.Spread> termsSelecting(Pod pod) {
+    Map<DeclaredTerm, DeclaredTerm.Spread> found = new LinkedHashMap<>();
+    for (NodeState node : nodes) {
+      for (Pod placed : node.pods()) {
+        for (DeclaredTerm term : DeclaredTerm.allOf(placed)) {
+          String domain = node.label(term.topologyKey());
+          if (domain != null && term.query().matches(pod, objects)) {
+            found
+                .computeIfAbsent(term, unused -> new DeclaredTerm.Spread(term, new DomainCounts()))
+                .owners()
+                .add(domain, 1);
+          }
+        }
+      }
+    }
+    return List.copyOf(found.values());
+  }
+
+  @Override
+  public VolumeUsage volumes() {
+    return VolumeUsage.of(nodes);
+  }
+
+  @Override
+  public int version() {
+    return 0;
+  }
+
+  @Override
+  public void trim() {}
+}

@@ -1,0 +1,195 @@
+package dev.headroom.snapshot.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.ClaimSpec;
+import dev.headroom.core.ClusterObjects;
+import dev.headroom.core.LabelSelector;
+import dev.headroom.core.Node;
+import dev.headroom.core.NodeSelector;
+import dev.headroom.core.NodeSelectorTerm;
+import dev.headroom.core.PersistentVolume;
+import dev.headroom.core.Pod;
+import dev.headroom.core.PodVolume;
+import dev.headroom.core.StorageClass;
+import dev.headroom.core.VolumeClaim;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how a pod's wait-for-first-consumer claims would be met on a node: each takes the
+ * smallest static volume that suits it, smallest claim first, and the rest are provisioned.
+ */
+public final class VolumeMatcher {
+  /** How the claims fare on one node. */
+  public enum Outcome {
+    MET,
+    NO_VOLUME,
+    NO_SPACE
+  }
+
+  private record Need(
+      VolumeClaim claim,
+      boolean shared,
+      StorageClass storageClass,
+      String selectedNode,
+      List<PersistentVolume> candidates,
+      boolean decided) {}
+
+  private final List<Need> needs = new ArrayList<>();
+
+  /** Looks up the candidates once, for all nodes. O(volumes) for each unbound claim. */
+  public VolumeMatcher(Pod pod, Indexes cluster) {
+    ClusterObjects objects = cluster.objects();
+    for (PodVolume volume : new LinkedHashSet<>(pod.spec().volumes())) {
+      VolumeClaim claim = PodClaims.of(pod, volume, objects);
+      if (claim != null && PodClaims.waitsForPod(claim, objects)) {
+        needs.add(need(claim, volume instanceof PodVolume.Claim, cluster));
+      }
+    }
+    needs.sort(Comparator.comparingLong(need -> need.claim().spec().bytes()));
+  }
+
+  /** Returns what placing a pod on a node decides; nothing, for a pod that came with its node. */
+  public static List<AssumedClaim> assume(Pod pod, Node node, Indexes cluster) {
+    if (pod.spec().volumes().isEmpty() || !pod.nodeName().isEmpty()) {
+      return List.of();
+    }
+    List<AssumedClaim> assumed = new ArrayList<>();
+    new VolumeMatcher(pod, cluster).match(node, assumed);
+    return List.copyOf(assumed);
+  }
+
+  private static Need need(VolumeClaim claim, boolean shared, Indexes cluster) {
+    ClusterObjects objects = cluster.objects();
+    StorageClass storageClass = requireNonNull(PodClaims.classOf(claim, objects));
+    VolumeUsage usage = cluster.volumes();
+    AssumedClaim assumed = usage.assumed(claim);
+    if (assumed != null && !assumed.volume().isEmpty()) {
+      return new Need(
+          claim,
+          shared,
+          storageClass,
+          "",
+          objects.find(PersistentVolume.class, assumed.volume()).stream().toList(),
+          true);
+    }
+    String selectedNode = assumed != null ? assumed.node() : claim.selectedNode();
+    if (!selectedNode.isEmpty()) {
+      return new Need(claim, shared, storageClass, selectedNode, List.of(), true);
+    }
+    List<PersistentVolume> candidates = candidates(claim, objects, usage);
+    return new Need(claim, shared, storageClass, "", candidates, !shared && candidates.isEmpty());
+  }
+
+  private static List<PersistentVolume> candidates(
+      VolumeClaim claim, ClusterObjects objects, VolumeUsage usage) {
+    ClaimSpec wanted = claim.spec();
+    String key = VolumeUsage.key(claim);
+    List<PersistentVolume> candidates = new ArrayList<>();
+    for (PersistentVolume volume : objects.list(PersistentVolume.class)) {
+      if (!volume.available() || !isLargeEnoughAndAlike(volume.offer(), wanted)) {
+        continue;
+      }
+      if (volume.claim().equals(key)) {
+        return List.of(volume);
+      }
+      if (volume.claim().isEmpty()
+          && !usage.isTaken(volume)
+          && wanted.selector().matches(volume.labels())
+          && volume.offer().accessModes().containsAll(wanted.accessModes())) {
+        candidates.add(volume);
+      }
+    }
+    candidates.sort(Comparator.comparingLong(volume -> volume.offer().bytes()));
+    return candidates;
+  }
+
+  private static boolean isLargeEnoughAndAlike(ClaimSpec offer, ClaimSpec wanted) {
+    return offer.storageClass().equals(wanted.storageClass())
+        && offer.bytes() >= wanted.bytes()
+        && offer.block() == wanted.block()
+        && offer.attributesClass().equals(wanted.attributesClass());
+  }
+
+  /** Returns whether placing the pod leaves the outcome for its next copy as it is. */
+  public boolean isDecided() {
+    return needs.stream().allMatch(Need::decided);
+  }
+
+  /** Matches the claims on a node, and adds what that decides to {@code assumed}. */
+  public Outcome match(Node node, List<AssumedClaim> assumed) {
+    for (Need need : needs) {
+      if (!need.selectedNode().isEmpty() && !need.selectedNode().equals(node.name())) {
+        return Outcome.NO_VOLUME;
+      }
+    }
+    List<PersistentVolume> chosen = new ArrayList<>();
+    for (Need need : needs) {
+      PersistentVolume volume = firstReachable(need.candidates(), node, chosen);
+      if (volume != null) {
+        chosen.add(volume);
+      } else {
+        Outcome provisioning = provision(need, node);
+        if (provisioning != Outcome.MET) {
+          return provisioning;
+        }
+      }
+      if (volume != null || need.shared()) {
+        assumed.add(
+            new AssumedClaim(
+                VolumeUsage.key(need.claim()), volume == null ? "" : volume.name(), node.name()));
+      }
+    }
+    return Outcome.MET;
+  }
+
+  private static @Nullable PersistentVolume firstReachable(
+      List<PersistentVolume> candidates, Node node, List<PersistentVolume> chosen) {
+    for (PersistentVolume volume : candidates) {
+      if (reaches(node, volume) && !chosen.contains(volume)) {
+        return volume;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * The scheduler shows a volume's affinity only the node's labels, and then skips conditions on
+   * fields.
+   */
+  public static boolean reaches(Node node, PersistentVolume volume) {
+    NodeSelector affinity = volume.nodeAffinity();
+    if (affinity == null) {
+      return true;
+    }
+    for (NodeSelectorTerm term : affinity.terms()) {
+      if (term.fields().isEmpty()
+          ? term.matches(node)
+          : LabelSelector.of(term.labels()).matches(node.labels())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Outcome provision(Need need, Node node) {
+    StorageClass storageClass = need.storageClass();
+    NodeSelector allowed = storageClass.allowedTopologies();
+    if (storageClass.provisioner().isEmpty()
+        || storageClass.provisioner().equals(StorageClass.NO_PROVISIONER)
+        || (allowed != null && !allowed.matches(node))) {
+      return Outcome.NO_VOLUME;
+    }
+    List<StorageClass.Capacity> capacities = storageClass.capacities();
+    long bytes = need.claim().spec().bytes();
+    return capacities == null
+            || capacities.stream()
+                .anyMatch(room -> room.bytes() >= bytes && room.nodes().matches(node.labels()))
+        ? Outcome.MET
+        : Outcome.NO_SPACE;
+  }
+}
