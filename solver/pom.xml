@@ -22,6 +22,11 @@
       <artifactId>headroom-estimator</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+      <version>57.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-testkit</artifactId>
       <scope>test</scope>
