@@ -1,0 +1,39 @@
+package dev.headroom.estimator.internal;
+
+import dev.headroom.core.Pod;
+import dev.headroom.core.Resources;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A sum of resources that stops at {@link Long#MAX_VALUE} where it would overflow. */
+public final class Tally {
+  private final Map<String, Long> amounts = new TreeMap<>();
+
+  public void add(String name, long amount, long times) {
+    long product = times != 0 && amount > Long.MAX_VALUE / times ? Long.MAX_VALUE : amount * times;
+    amounts.merge(name, product, (left, right) -> left + right < 0 ? Long.MAX_VALUE : left + right);
+  }
+
+  public void add(Resources resources, long times) {
+    for (int i = 0; i < resources.size(); i++) {
+      add(resources.name(i), resources.amount(i), times);
+    }
+  }
+
+  /** Adds the requests and the slots of some copies of a pod. */
+  public void addPods(Pod pod, long copies) {
+    add(pod.spec().requests().with(Resources.PODS, 1), copies);
+  }
+
+  public long get(String name) {
+    return amounts.getOrDefault(name, 0L);
+  }
+
+  public Resources total() {
+    Resources total = Resources.NONE;
+    for (Map.Entry<String, Long> entry : amounts.entrySet()) {
+      total = total.with(entry.getKey(), entry.getValue());
+    }
+    return total;
+  }
+}
