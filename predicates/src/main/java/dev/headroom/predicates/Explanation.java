@@ -26,7 +26,7 @@ public record Explanation(
   public Map<String, Integer> reasons() {
     ReasonCounts counts = new ReasonCounts();
     for (Refusal refusal : refusals.values()) {
-      counts.add(refusal.reasons(), 1);
+      counts.add(refusal);
     }
     return counts.toMap();
   }

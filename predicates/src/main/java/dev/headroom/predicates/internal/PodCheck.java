@@ -224,10 +224,7 @@ public final class PodCheck {
   public Map<String, Integer> reasons(List<NodeState> nodes) {
     ReasonCounts counts = new ReasonCounts();
     for (NodeState node : nodes) {
-      Refusal refusal = refusal(node);
-      if (refusal != null) {
-        counts.add(refusal.reasons(), 1);
-      }
+      counts.add(refusal(node));
     }
     return counts.toMap();
   }

@@ -1,19 +1,22 @@
 package dev.headroom.predicates.internal;
 
+import dev.headroom.predicates.Refusal;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the nodes behind each refusal text. */
 public final class ReasonCounts {
   private final Object2IntOpenHashMap<String> counts = new Object2IntOpenHashMap<>();
 
-  public void add(List<String> reasons, int nodes) {
-    for (int i = 0; i < reasons.size(); i++) {
-      counts.addTo(reasons.get(i), nodes);
+  /** Counts one node's refusal; null stands for a node that takes the pod. */
+  public void add(@Nullable Refusal refusal) {
+    for (int i = 0; refusal != null && i < refusal.reasons().size(); i++) {
+      counts.addTo(refusal.reasons().get(i), 1);
     }
   }
 

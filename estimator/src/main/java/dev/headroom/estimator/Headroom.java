@@ -1,0 +1,71 @@
+package dev.headroom.estimator;
+
+import dev.headroom.core.Cluster;
+import dev.headroom.core.Node;
+import dev.headroom.core.Pod;
+import dev.headroom.estimator.binpacking.BinpackingEstimate;
+import dev.headroom.estimator.binpacking.BinpackingEstimator;
+import dev.headroom.estimator.replicas.ReplicaEstimate;
+import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.predicates.Explanation;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.DeltaClusterSnapshot;
+import java.util.Collection;
+
+/**
+ * The short way from a cluster to an answer.
+ *
+ * <pre>{@code
+ * Headroom headroom = Headroom.of(cluster);
+ * int replicas = headroom.fit(pod).replicas();
+ * }</pre>
+ *
+ * <p>It holds a snapshot, so it serves one thread at a time; {@link #branch} gives another thread
+ * its own. Each method costs what the estimator behind it does, and leaves the snapshot as it was.
+ * For limits and other settings, use the estimators themselves with {@link #snapshot}.
+ */
+public final class Headroom {
+  private final ClusterSnapshot snapshot;
+  private final PredicateChecker checker;
+
+  private Headroom(ClusterSnapshot snapshot, PredicateChecker checker) {
+    this.snapshot = snapshot;
+    this.checker = checker;
+  }
+
+  /** Simulates a cluster under kube-scheduler's default profile. O(nodes + pods). */
+  public static Headroom of(Cluster cluster) {
+    return of(cluster, PredicateChecker.standard());
+  }
+
+  /** Simulates a cluster under a checker's plugins. O(nodes + pods). */
+  public static Headroom of(Cluster cluster, PredicateChecker checker) {
+    return new Headroom(DeltaClusterSnapshot.of(cluster), checker);
+  }
+
+  /** Returns the snapshot that the questions are about; change it to ask "what if". */
+  public ClusterSnapshot snapshot() {
+    return snapshot;
+  }
+
+  /** Returns an independent copy for another thread. O(nodes). */
+  public Headroom branch() {
+    return new Headroom(snapshot.branch(), checker);
+  }
+
+  /** Which nodes take this pod, and why do the others refuse? */
+  public Explanation explain(Pod pod) {
+    return checker.explain(snapshot, pod);
+  }
+
+  /** How many more copies of this pod fit? */
+  public ReplicaEstimate fit(Pod pod) {
+    return new ReplicaEstimator(checker).estimate(snapshot, pod);
+  }
+
+  /** How many new nodes like this one do these pods need, if none goes to a present node? */
+  public BinpackingEstimate binpack(Collection<Pod> pods, Node template) {
+    return new BinpackingEstimator(checker).estimate(snapshot, pods, NodeTemplate.of(template));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.headroom.estimator.replicas;
+
+import dev.headroom.estimator.StopReason;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How many more copies of a pod fit, where, and what stops the next one.
+ *
+ * @param nodes the copies on each node that takes any, in the snapshot's order
+ * @param reasons the number of nodes that give each refusal to the next copy, most common first
+ * @param stoppedBy the limit that ended the count, if one did; more may then fit
+ * @param warnings what the pod uses that is not simulated
+ */
+public record ReplicaEstimate(
+    int replicas,
+    Map<String, Integer> nodes,
+    Map<String, Integer> reasons,
+    Optional<StopReason> stoppedBy,
+    List<String> warnings) {}

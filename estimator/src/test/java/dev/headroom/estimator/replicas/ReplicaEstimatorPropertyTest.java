@@ -1,0 +1,45 @@
+package dev.headroom.estimator.replicas;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.core.Cluster;
+import dev.headroom.core.Pod;
+import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.TestCheckers;
+import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.BasicClusterSnapshot;
+import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.DeltaClusterSnapshot;
+import dev.headroom.testkit.RandomCluster;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class ReplicaEstimatorPropertyTest {
+  @Property(seed = "1", tries = 1500)
+  void equalsTheNaiveReferenceAndLeavesNoTrace(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    Cluster cluster = random.chance(0.03) ? random.cluster(40) : random.cluster();
+    PredicateChecker checker = TestCheckers.pick(random);
+    ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
+    ClusterSnapshot basic = BasicClusterSnapshot.of(cluster);
+    for (int question = 0; question < 3; question++) {
+      Pod pod = random.pod();
+      int most = random.chance(0.2) ? random.between(0, 12) : 1000;
+      ReplicaEstimator estimator =
+          new ReplicaEstimator(checker, Limits.DEFAULT.withMaxReplicas(most));
+      ReplicaEstimate expected = new NaiveReference(checker).replicas(basic, pod, most);
+
+      assertThat(estimator.estimate(delta, pod)).isEqualTo(expected);
+      assertThat(estimator.count(delta, pod))
+          .isEqualTo(new ReplicaCount(expected.replicas(), expected.stoppedBy()));
+      assertThat(TestCheckers.stateOf(delta, pod)).isEqualTo(TestCheckers.stateOf(basic, pod));
+
+      if (delta.nodeCount() > 1 && random.chance(0.3)) {
+        String name = random.pick(delta.nodes()).name();
+        delta.removeNode(name);
+        basic.removeNode(name);
+      }
+    }
+  }
+}
