@@ -17,7 +17,7 @@ public final class Packer {
   /** Places pods in a packing that may already have new nodes, and returns the pods left over. */
   @FunctionalInterface
   public interface Script {
-    List<PodGroup> run(Packing packing);
+    List<PodGroup> run(PackingAttempt packing);
   }
 
   private final Simulation simulation;
@@ -35,7 +35,7 @@ public final class Packer {
 
   /** Runs a script once, with some nodes open from the start. */
   public Packed attempt(List<Blueprint> alreadyOpen, Script script) {
-    try (Packing packing = new Packing(simulation, presentSlots)) {
+    try (PackingAttempt packing = new PackingAttempt(simulation, presentSlots)) {
       alreadyOpen.forEach(packing::open);
       return packing.result(script.run(packing));
     }
@@ -73,7 +73,7 @@ public final class Packer {
 
   /** Returns what remains of a packing when it is replayed on some of its nodes. */
   private Packed replayed(Packed packed, List<Packed.Opened> nodes) {
-    try (Packing packing = new Packing(simulation, presentSlots)) {
+    try (PackingAttempt packing = new PackingAttempt(simulation, presentSlots)) {
       List<PodGroup> leftovers = packing.replay(nodes, packed.placements());
       leftovers.addAll(packed.leftovers());
       return new Packed(
@@ -81,12 +81,12 @@ public final class Packer {
     }
   }
 
-  /** Says why a settled packing's leftovers have no place; see {@link Packing#explain}. */
+  /** Says why a settled packing's leftovers have no place; see {@link PackingAttempt#explain}. */
   public List<Unplaced> explain(Packed packed, List<Blueprint> blueprints) {
     if (packed.leftovers().isEmpty()) {
       return List.of();
     }
-    try (Packing packing = new Packing(simulation, presentSlots)) {
+    try (PackingAttempt packing = new PackingAttempt(simulation, presentSlots)) {
       packing.replay(packed.nodes(), packed.placements());
       return packing.explain(packed.leftovers(), blueprints);
     }

@@ -19,12 +19,12 @@ import java.util.Map;
  * One attempt at placing pods first-fit on some present nodes and on new ones, in a fork that
  * closing reverts.
  */
-public final class Packing implements AutoCloseable {
+public final class PackingAttempt implements AutoCloseable {
   /** Chooses what to open when no node takes a pod. */
   @FunctionalInterface
   public interface Supply {
     /** Returns the blueprints that may still be opened for a group, best first. */
-    List<Blueprint> blueprintsFor(PodGroup group, Packing packing);
+    List<Blueprint> blueprintsFor(PodGroup group, PackingAttempt packing);
   }
 
   private final Simulation simulation;
@@ -38,7 +38,7 @@ public final class Packing implements AutoCloseable {
   private boolean settled = true;
 
   /** Starts with some present slots as the first candidates. */
-  public Packing(Simulation simulation, int[] presentSlots) {
+  public PackingAttempt(Simulation simulation, int[] presentSlots) {
     this.simulation = simulation;
     this.candidates = new Candidates(simulation.state(), presentSlots);
     this.fork = simulation.snapshot().openFork();
