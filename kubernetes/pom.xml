@@ -14,12 +14,41 @@
 
   <properties>
     <module.name>dev.headroom.kubernetes</module.name>
+    <fabric8.version>7.9.0</fabric8.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-estimator</artifactId>
+    </dependency>
+    <!-- The two parsers are at the versions that fabric8 brings. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.21.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

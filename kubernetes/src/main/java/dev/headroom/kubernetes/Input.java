@@ -1,0 +1,90 @@
+package dev.headroom.kubernetes;
+
+import dev.headroom.kubernetes.internal.syntax.ObjectReader;
+import dev.headroom.kubernetes.internal.syntax.ObjectSink;
+import dev.headroom.kubernetes.internal.syntax.Warnings;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Somewhere that Kubernetes objects come from: a file, a folder or a stream of JSON or YAML,
+ * gzipped or not. Nothing is opened until it is read.
+ */
+public abstract class Input {
+  private final String name;
+
+  Input(String name) {
+    this.name = name;
+  }
+
+  /** Returns a file, or the JSON and YAML files at any depth below a folder, in name order. */
+  public static Input of(Path path) {
+    return new PathInput(path);
+  }
+
+  /**
+   * Returns a stream, which can be read once and is left open.
+   *
+   * @param name what messages call it
+   */
+  public static Input of(String name, InputStream stream) {
+    return new Input(name) {
+      @Override
+      void readInto(ObjectReader reader) {
+        try {
+          reader.read(name, stream);
+        } catch (IOException e) {
+          throw unreadable(name, e);
+        }
+      }
+    };
+  }
+
+  /**
+   * Returns JSON or YAML that is at hand as text.
+   *
+   * @param name what messages call it
+   */
+  public static Input ofText(String name, String text) {
+    return new Input(name) {
+      @Override
+      void readInto(ObjectReader reader) {
+        of(name, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))).readInto(reader);
+      }
+    };
+  }
+
+  abstract void readInto(ObjectReader reader);
+
+  /** Reads some inputs in their order, as one reading. */
+  static void read(List<Input> inputs, ObjectSink sink, String namespace, Warnings warnings) {
+    ObjectReader reader = new ObjectReader(sink, namespace, warnings);
+    for (Input input : inputs) {
+      input.readInto(reader);
+    }
+  }
+
+  static InvalidInputException unreadable(String name, IOException cause) {
+    String reason;
+    if (cause instanceof java.nio.file.NoSuchFileException) {
+      reason = "no such file or folder";
+    } else if (cause instanceof java.nio.file.AccessDeniedException) {
+      reason = "permission denied";
+    } else if (cause instanceof java.io.EOFException) {
+      reason = "it ends too early; was the file cut short?";
+    } else {
+      reason = "cannot be read: " + cause.getMessage();
+    }
+    return new InvalidInputException(name + ": " + reason, cause);
+  }
+
+  /** Returns what messages call it. */
+  @Override
+  public final String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.headroom.kubernetes.internal.decode;
+
+import dev.headroom.core.Node;
+import dev.headroom.core.Resources;
+import dev.headroom.kubernetes.internal.syntax.Value;
+
+/** Decodes nodes, and the templates of node groups. */
+final class Nodes {
+  static final String FIELDS =
+      "metadata?{name labels annotations creationTimestamp} spec?{unschedulable "
+          + Taints.TAINTS
+          + "} status?{allocatable capacity conditions{type status}}";
+
+  static final Kind KIND =
+      Kind.of("v1", "Node", "nodes", FIELDS, (node, into) -> into.add(node(node, node.name())));
+
+  /** The kubelet's default. */
+  private static final int USUAL_POD_LIMIT = 110;
+
+  private Nodes() {}
+
+  static Node node(Value node, String name) {
+    Value metadata = node.get("metadata");
+    Node.Builder builder =
+        Node.builder(node.intern(name))
+            .labels(metadata.get("labels").labels())
+            .annotations(metadata.get("annotations").labels())
+            .createdAt(metadata.get("creationTimestamp").instant())
+            .unschedulable(node.get("spec").get("unschedulable").bool())
+            .allocatable(allocatable(node.get("status")));
+    for (Value taint : node.get("spec").get("taints").list()) {
+      builder.taint(Taints.taint(taint));
+    }
+    for (Value condition : node.get("status").get("conditions").list()) {
+      if (condition.get("type").text().equals("Ready")) {
+        builder.ready(condition.get("status").text().equalsIgnoreCase("True"));
+      }
+    }
+    return builder.build();
+  }
+
+  /**
+   * A kubelet always reports a pod limit, so resources without one were written by hand, and a
+   * limit of 0 cannot be what was meant.
+   */
+  private static Resources allocatable(Value status) {
+    Value written = status.get(status.has("allocatable") ? "allocatable" : "capacity");
+    Resources allocatable = written.resources();
+    if (allocatable.isEmpty()) {
+      status.get("allocatable").warn("lists no resources, so the node takes no pods");
+    } else if (!allocatable.has(Resources.PODS)) {
+      written.warn("has no pods limit; assuming the kubelet's default of " + USUAL_POD_LIMIT);
+      return allocatable.with(Resources.PODS, USUAL_POD_LIMIT);
+    }
+    return allocatable;
+  }
+}

@@ -1,0 +1,204 @@
+package dev.headroom.kubernetes.internal.decode;
+
+import dev.headroom.core.ClusterObjects;
+import dev.headroom.core.LabelSelector;
+import dev.headroom.core.Labels;
+import dev.headroom.core.Owner;
+import dev.headroom.core.Pod;
+import dev.headroom.core.PodAffinityTerm;
+import dev.headroom.core.PodSpec;
+import dev.headroom.core.PodVolume;
+import dev.headroom.core.Resources;
+import dev.headroom.core.Revision;
+import dev.headroom.core.Taint;
+import dev.headroom.core.Toleration;
+import dev.headroom.core.Workload;
+import dev.headroom.kubernetes.internal.syntax.Spelling;
+import dev.headroom.kubernetes.internal.syntax.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the pod that a controller would make from its template, and admits it. */
+final class Templates {
+  static final String METADATA = "metadata?{labels annotations}";
+  static final String TEMPLATE = "template?{" + METADATA + " " + PodSpecs.FIELDS + "}";
+
+  private static final String REVISION_HASH = "controller-revision-hash";
+  private static final String NODE_TAINTS = "node.kubernetes.io/";
+  private static final Set<String> NATIVE_RESOURCES =
+      Set.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
+
+  private final ClusterObjects objects;
+
+  Templates(ClusterObjects objects) {
+    this.objects = objects;
+  }
+
+  /**
+   * Returns a workload's pod, under the workload's name.
+   *
+   * @param object the workload
+   * @param template the part of it that has a pod's {@code metadata} and {@code spec}
+   */
+  Pod pod(Value object, Value template) {
+    String kind = object.get("kind").text();
+    String name = name(object);
+    Value spec = template.get("spec");
+    if (spec.required().get("containers").required().list().isEmpty()) {
+      throw spec.get("containers").error("must list at least one container");
+    }
+    checkResources(spec);
+    String hash = revisionHash(object, template);
+    Labels labels =
+        withControllerLabels(template.get("metadata").get("labels").labels(), kind, name, hash);
+    String defaultClass = Storage.defaultClass(objects);
+    PodSpec.Builder written = PodSpecs.decode(spec, labels, defaultClass).toBuilder();
+    if (kind.equals("DaemonSet")) {
+      addDaemonTolerations(spec.get("hostNetwork").bool(), written);
+    }
+    addClaimTemplates(object.get("spec").get("volumeClaimTemplates"), defaultClass, written);
+    String namespace = object.namespace();
+    String runtimeClass = spec.get("runtimeClassName").text();
+    Admission admission = new Admission(objects, object::warn);
+    return Pod.builder(name)
+        .namespace(namespace)
+        .labels(labels)
+        .annotations(template.get("metadata").get("annotations").labels())
+        .controller(controller(object, kind, name, hash))
+        .nodeName(spec.get("nodeName").text())
+        .spec(
+            spec.intern(
+                spec.check(() -> admission.admit(written.build(), namespace, runtimeClass))))
+        .build();
+  }
+
+  private static String name(Value object) {
+    String prefix = object.get("metadata").get("generateName").text();
+    return prefix.isEmpty() || object.get("metadata").has("name")
+        ? object.name()
+        : prefix + "xxxxx";
+  }
+
+  /**
+   * A Deployment that was exported from the cluster joins its running revision. Any other template
+   * is a new revision, with a hash that no running pod has.
+   */
+  private String revisionHash(Value object, Value template) {
+    String name = name(object);
+    long revision = Controllers.revision(object);
+    for (Revision each :
+        revision == 0 ? List.<Revision>of() : objects.list(Revision.class, object.namespace())) {
+      if (each.deployment().equals(name) && each.number() == revision) {
+        return each.name().substring(each.name().lastIndexOf('-') + 1);
+      }
+    }
+    return Integer.toHexString(31 * template.fingerprint() + name.hashCode());
+  }
+
+  private static Labels withControllerLabels(Labels own, String kind, String name, String hash) {
+    return switch (kind) {
+      case "Deployment" -> own.with("pod-template-hash", hash);
+      case "Rollout" -> own.with("rollouts-pod-template-hash", hash);
+      case "StatefulSet" -> own.with(REVISION_HASH, name + "-" + hash);
+      case "DaemonSet" -> own.with(REVISION_HASH, hash).with("pod-template-generation", "1");
+      case "Job", "CronJob" -> {
+        Map<String, String> labels = new HashMap<>(own);
+        for (String prefix : List.of("", "batch.kubernetes.io/")) {
+          labels.putIfAbsent(prefix + "job-name", name);
+          labels.putIfAbsent(prefix + "controller-uid", hash);
+        }
+        yield Labels.copyOf(labels);
+      }
+      default -> own;
+    };
+  }
+
+  private static @Nullable Owner controller(Value object, String kind, String name, String hash) {
+    return switch (kind) {
+      case Workload.BARE_POD -> Pods.controller(object.get("metadata"));
+      case "Deployment", "Rollout" -> new Owner("ReplicaSet", name + "-" + hash);
+      case "CronJob" -> new Owner("Job", name);
+      default -> new Owner(kind, name);
+    };
+  }
+
+  /** Returns a DaemonSet's pod that also keeps away from its fellows, so that a node takes one. */
+  static Pod onePerNode(Pod daemon) {
+    LabelSelector fellows = LabelSelector.of(daemon.labels().only(REVISION_HASH::equals));
+    return daemon.toBuilder()
+        .editSpec(spec -> spec.awayFrom(PodAffinityTerm.of(fellows, Labels.HOSTNAME)))
+        .build();
+  }
+
+  private static void addDaemonTolerations(boolean hostNetwork, PodSpec.Builder into) {
+    Set<Toleration> all = new LinkedHashSet<>(into.build().tolerations());
+    for (String condition : List.of("not-ready", "unreachable")) {
+      all.add(new Toleration(NODE_TAINTS + condition, null, Taint.Effect.NO_EXECUTE));
+    }
+    for (String condition :
+        List.of("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")) {
+      all.add(new Toleration(NODE_TAINTS + condition, null, Taint.Effect.NO_SCHEDULE));
+    }
+    if (hostNetwork) {
+      all.add(new Toleration(NODE_TAINTS + "network-unavailable", null, Taint.Effect.NO_SCHEDULE));
+    }
+    into.tolerations(List.copyOf(all));
+  }
+
+  private static void addClaimTemplates(Value claims, String defaultClass, PodSpec.Builder into) {
+    for (Value claim : claims.list()) {
+      into.volume(
+          new PodVolume.OwnClaim(claim.name(), Storage.claimSpec(claim, defaultClass), false));
+    }
+  }
+
+  /** A claim template takes the place of a volume with its name. */
+  static void dropShadowedVolumes(Value spec) {
+    Set<String> claimed = new HashSet<>(spec.get("volumeClaimTemplates").list(Value::name));
+    spec.get("template")
+        .get("spec")
+        .get("volumes")
+        .removeIf(volume -> claimed.contains(volume.get("name").text()));
+  }
+
+  /** The API server's checks that a mistake would otherwise turn into a wrong answer. */
+  private static void checkResources(Value spec) {
+    List<Value> owners = new ArrayList<>(spec.get("containers").list());
+    owners.addAll(spec.get("initContainers").list());
+    owners.add(spec);
+    for (Value owner : owners) {
+      Value requests = owner.get("resources").get("requests");
+      Value limits = owner.get("resources").get("limits");
+      for (String name : requests.resources().withAll(limits.resources()).names()) {
+        Value written = (requests.has(name) ? requests : limits).get(name);
+        if (limits.has(name) && requests.resources().get(name) > limits.resources().get(name)) {
+          throw written.error("must not be above its limit of " + limits.get(name).text());
+        }
+        checkName(written);
+      }
+    }
+  }
+
+  private static void checkName(Value amount) {
+    String name = amount.key();
+    if (name.equals(Resources.MEMORY) && amount.text().endsWith("m")) {
+      amount.warn("m means thousandths of a byte; did you mean Mi?");
+    } else if (!NATIVE_RESOURCES.contains(name)
+        && !name.contains("/")
+        && !PodSpecs.isHugePages(name)) {
+      String meant = Spelling.nearest(name, new TreeSet<>(NATIVE_RESOURCES));
+      amount.warn(
+          "the API server would refuse this resource name; "
+              + (meant == null
+                  ? "it lacks a domain, as in nvidia.com/gpu"
+                  : "did you mean " + meant + "?"));
+    }
+  }
+}
