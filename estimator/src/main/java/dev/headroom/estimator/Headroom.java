@@ -3,15 +3,20 @@ package dev.headroom.estimator;
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
+import dev.headroom.core.Workload;
 import dev.headroom.estimator.binpacking.BinpackingEstimate;
 import dev.headroom.estimator.binpacking.BinpackingEstimator;
+import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.estimator.sets.SetEstimate;
+import dev.headroom.estimator.sets.SetEstimator;
 import dev.headroom.predicates.Explanation;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * The short way from a cluster to an answer.
@@ -41,7 +46,7 @@ public final class Headroom {
 
   /** Simulates a cluster under a checker's plugins. O(nodes + pods). */
   public static Headroom of(Cluster cluster, PredicateChecker checker) {
-    return new Headroom(DeltaClusterSnapshot.of(cluster), checker);
+    return new Headroom(DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), checker);
   }
 
   /** Returns the snapshot that the questions are about; change it to ask "what if". */
@@ -62,6 +67,11 @@ public final class Headroom {
   /** How many more copies of this pod fit? */
   public ReplicaEstimate fit(Pod pod) {
     return new ReplicaEstimator(checker).estimate(snapshot, pod);
+  }
+
+  /** How many more whole sets of these workloads fit? */
+  public SetEstimate fitTogether(List<Workload> components) {
+    return new SetEstimator(checker).estimate(snapshot, components);
   }
 
   /** How many new nodes like this one do these pods need, if none goes to a present node? */

@@ -94,12 +94,17 @@ public final class FirstFit {
 
   /** Places the next pod and as many after it as go to the same node; returns whether it could. */
   public boolean step() {
+    return step(Integer.MAX_VALUE);
+  }
+
+  /** Like {@link #step()}, but places no more than {@code most} pods. */
+  public boolean step(int most) {
     if (isDone() || simulation.budget().isSpent()) {
       return false;
     }
     int position = find(check());
     if (position >= 0) {
-      place(position, Integer.MAX_VALUE);
+      place(position, most);
     }
     return position >= 0;
   }

@@ -4,6 +4,7 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 
 /** A sum of resources that stops at {@link Long#MAX_VALUE} where it would overflow. */
 public final class Tally {
@@ -27,6 +28,19 @@ public final class Tally {
 
   public long get(String name) {
     return amounts.getOrDefault(name, 0L);
+  }
+
+  /**
+   * Returns how often this sum fits in what there is of each resource; a negative amount is none.
+   */
+  public long timesWithin(ToLongFunction<String> room) {
+    long times = Long.MAX_VALUE;
+    for (Map.Entry<String, Long> entry : amounts.entrySet()) {
+      if (entry.getValue() > 0) {
+        times = Math.min(times, Math.max(0, room.applyAsLong(entry.getKey())) / entry.getValue());
+      }
+    }
+    return times;
   }
 
   public Resources total() {

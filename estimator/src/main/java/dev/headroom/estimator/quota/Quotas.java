@@ -30,7 +30,9 @@ public final class Quotas {
 
   /** Returns how many more copies of a pod are admitted, or nothing if no quota limits it. */
   public static Optional<QuotaLimit> limit(ClusterView cluster, Pod pod) {
-    return limit(cluster, List.of(Workload.of(pod, 1)), List.of());
+    return cluster.objects().list(ResourceQuota.class, pod.namespace()).isEmpty()
+        ? Optional.empty()
+        : limit(cluster, List.of(Workload.of(pod, 1)), List.of());
   }
 
   /**

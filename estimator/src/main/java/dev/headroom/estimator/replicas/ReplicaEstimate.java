@@ -1,6 +1,7 @@
 package dev.headroom.estimator.replicas;
 
 import dev.headroom.estimator.StopReason;
+import dev.headroom.estimator.quota.QuotaLimit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param nodes the copies on each node that takes any, in the snapshot's order
  * @param reasons the number of nodes that give each refusal to the next copy, most common first
+ * @param quota the quota that admits no more, if one does; nodes may then still have room
  * @param stoppedBy the limit that ended the count, if one did; more may then fit
  * @param warnings what the pod uses that is not simulated
  */
@@ -17,5 +19,6 @@ public record ReplicaEstimate(
     int replicas,
     Map<String, Integer> nodes,
     Map<String, Integer> reasons,
+    Optional<QuotaLimit> quota,
     Optional<StopReason> stoppedBy,
     List<String> warnings) {}

@@ -6,13 +6,16 @@ import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.Copies;
 import dev.headroom.estimator.internal.Simulation;
+import dev.headroom.estimator.quota.QuotaLimit;
+import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * Counts the copies of a pod that fit under all filters, as if each were put on the first node that
- * takes it.
+ * Counts the copies of a pod that fit under all filters and quotas, as if each were put on the
+ * first node that takes it.
  *
  * <p>Immutable and thread-safe. A count is O(nodes) arithmetic where at most one rule ties nodes
  * together, such as one spread constraint. Otherwise copies are placed step by step, and the count
@@ -35,23 +38,39 @@ public final class ReplicaEstimator {
 
   /** Returns the number alone, which is several times cheaper than {@link #estimate}. */
   public ReplicaCount count(ClusterSnapshot snapshot, Pod pod) {
+    Optional<QuotaLimit> quota = Quotas.limit(snapshot, pod);
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      Copies copies = Copies.count(simulation, pod, limits.maxReplicas());
-      return new ReplicaCount(copies.total(), copies.stoppedBy());
+      Copies copies = Copies.count(simulation, pod, most(quota));
+      return new ReplicaCount(copies.total(), stoppedBy(copies, quota));
     }
   }
 
   /** Returns the number, the nodes, and why no more fit. */
   public ReplicaEstimate estimate(ClusterSnapshot snapshot, Pod pod) {
+    Optional<QuotaLimit> quota = Quotas.limit(snapshot, pod);
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      Copies copies = Copies.count(simulation, pod, limits.maxReplicas());
+      Copies copies = Copies.count(simulation, pod, most(quota));
       copies.place();
       return new ReplicaEstimate(
           copies.total(),
           copies.byNode(),
           copies.reasonsAgainstNext(),
-          copies.stoppedBy(),
+          binding(copies, quota),
+          stoppedBy(copies, quota),
           List.copyOf(checker.warnings(pod)));
     }
+  }
+
+  private int most(Optional<QuotaLimit> quota) {
+    return Math.min(limits.maxReplicas(), quota.map(QuotaLimit::copies).orElse(Integer.MAX_VALUE));
+  }
+
+  private static Optional<QuotaLimit> binding(Copies copies, Optional<QuotaLimit> quota) {
+    return quota.filter(limit -> limit.copies() == copies.total());
+  }
+
+  /** A count that reached its quota is complete. */
+  private static Optional<StopReason> stoppedBy(Copies copies, Optional<QuotaLimit> quota) {
+    return binding(copies, quota).isPresent() ? Optional.empty() : copies.stoppedBy();
   }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.estimator.quota;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.ClaimSpec;
@@ -18,7 +19,11 @@ import dev.headroom.core.Requirement;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
-import dev.headroom.snapshot.ClusterView;
+import dev.headroom.estimator.replicas.ReplicaCount;
+import dev.headroom.estimator.replicas.ReplicaEstimate;
+import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +48,7 @@ class QuotasTest {
         "default", "q", amounts(resource, hard), amounts(resource, used), List.of(scopes));
   }
 
-  private static ClusterView cluster(ClusterObject... objects) {
+  private static ClusterSnapshot cluster(ClusterObject... objects) {
     return DeltaClusterSnapshot.of(Cluster.of(List.of(NODE), List.of(), objects));
   }
 
@@ -165,6 +170,20 @@ class QuotasTest {
         List.of(Workload.of(WEB, 4), Workload.of(WEB.toBuilder().namespace("other").build(), 9));
     assertThat(Quotas.limit(cluster(quota("pods", 20, 1)), set, assumed).map(QuotaLimit::copies))
         .contains(5);
+  }
+
+  @Test
+  void theReplicaCountSaysWhenAQuotaBinds() {
+    ReplicaEstimator estimator = new ReplicaEstimator(PredicateChecker.standard());
+    ReplicaEstimate capped = estimator.estimate(cluster(quota("pods", 3, 0)), WEB);
+    assertThat(capped.nodes()).containsExactly(entry("n", 3));
+    assertThat(capped.quota().map(QuotaLimit::resource)).contains("pods");
+    assertThat(capped.stoppedBy()).isEmpty();
+    assertThat(estimator.count(cluster(quota("pods", 3, 7)), WEB))
+        .isEqualTo(new ReplicaCount(0, Optional.empty()));
+    ReplicaEstimate roomy = estimator.estimate(cluster(quota("pods", 500, 0)), WEB);
+    assertThat(roomy.replicas()).isEqualTo(100);
+    assertThat(roomy.quota()).isEmpty();
   }
 
   @Test

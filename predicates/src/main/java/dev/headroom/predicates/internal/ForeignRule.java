@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An embedder's filter, as a rule. Without a counting plugin behind it, it promises nothing. */
-final class ForeignRule extends Rule {
+public final class ForeignRule extends Rule {
   private final NodeFilter filter;
   private final @Nullable CountingPlugin counter;
   private final Pod pod;

@@ -57,6 +57,7 @@ public final class NaiveReference {
               count,
               nodes,
               reasons,
+              Optional.empty(),
               node.map(name -> StopReason.REPLICA_LIMIT),
               checker.warnings(pod));
         }

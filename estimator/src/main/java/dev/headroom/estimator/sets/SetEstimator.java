@@ -1,0 +1,60 @@
+package dev.headroom.estimator.sets;
+
+import dev.headroom.core.Workload;
+import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.StopReason;
+import dev.headroom.estimator.internal.Budget;
+import dev.headroom.estimator.internal.Simulation;
+import dev.headroom.estimator.internal.WholeSets;
+import dev.headroom.estimator.quota.QuotaLimit;
+import dev.headroom.estimator.quota.Quotas;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Counts the whole sets of some workloads that fit under all filters and quotas. A set has all the
+ * replicas of each workload. Sets are placed one after another, each in the given order, and each
+ * pod on the first node that takes it.
+ *
+ * <p>Immutable and thread-safe. A count is O(nodes × components) where only resources and node
+ * rules apply, and otherwise O(pods placed); it stops with {@link StopReason#REPLICA_LIMIT} after
+ * {@value Copies#MAX_STEPS} steps.
+ */
+public final class SetEstimator {
+  private final PredicateChecker checker;
+  private final Limits limits;
+
+  /** Makes an estimator with the default limits. */
+  public SetEstimator(PredicateChecker checker) {
+    this(checker, Limits.DEFAULT);
+  }
+
+  /**
+   * Makes an estimator that stops at a time, and counts at most {@link Limits#maxReplicas} sets.
+   */
+  public SetEstimator(PredicateChecker checker, Limits limits) {
+    this.checker = checker;
+    this.limits = limits;
+  }
+
+  /** Returns the number of sets, and why no more fit. The snapshot stays as it was. */
+  public SetEstimate estimate(ClusterSnapshot snapshot, List<Workload> components) {
+    Optional<QuotaLimit> quota = Quotas.limit(snapshot, components, List.of());
+    int most =
+        Math.min(limits.maxReplicas(), quota.map(QuotaLimit::copies).orElse(Integer.MAX_VALUE));
+    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
+      WholeSets sets = WholeSets.count(simulation, components, most);
+      Optional<QuotaLimit> binding = quota.filter(limit -> limit.copies() == sets.total());
+      return new SetEstimate(
+          sets.total(),
+          sets.blocked(),
+          sets.reasons(),
+          binding,
+          binding.isPresent() ? Optional.empty() : sets.stoppedBy(),
+          simulation.warningsAbout(components.stream().map(PodGroup::of).toList()));
+    }
+  }
+}

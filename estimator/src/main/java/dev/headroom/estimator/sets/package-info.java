@@ -1,0 +1,5 @@
+/** How many whole sets of several workloads fit. */
+@NullMarked
+package dev.headroom.estimator.sets;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,136 @@
+package dev.headroom.estimator.sets;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.core.Cluster;
+import dev.headroom.core.ClusterObject;
+import dev.headroom.core.Node;
+import dev.headroom.core.Pod;
+import dev.headroom.core.PodSpec;
+import dev.headroom.core.ResourceQuota;
+import dev.headroom.core.Resources;
+import dev.headroom.core.Workload;
+import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.StopReason;
+import dev.headroom.estimator.TestCheckers;
+import dev.headroom.estimator.internal.Copies;
+import dev.headroom.estimator.quota.QuotaLimit;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.predicates.internal.Profile;
+import dev.headroom.snapshot.BasicClusterSnapshot;
+import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.DeltaClusterSnapshot;
+import dev.headroom.snapshot.internal.Indexes;
+import dev.headroom.testkit.RandomCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class SetEstimatorTest {
+  private static final SetEstimator ESTIMATOR = new SetEstimator(PredicateChecker.standard());
+  private static final Workload WEB =
+      Workload.of(Pod.builder("web").requests("cpu", "1").build(), 2);
+  private static final Workload DB = Workload.of(Pod.builder("db").requests("cpu", "3").build(), 1);
+
+  private static ClusterSnapshot cluster(String cpus, String slots, ClusterObject... objects) {
+    Node node = Node.builder("a").allocatable("cpu", cpus, "pods", slots).build();
+    return DeltaClusterSnapshot.of(Cluster.of(List.of(node, node.named("b")), List.of(), objects));
+  }
+
+  @Test
+  void namesTheComponentThatFindsNoNode() {
+    SetEstimate estimate = ESTIMATOR.estimate(cluster("7", "110"), List.of(WEB, DB));
+    assertThat(estimate.sets()).isEqualTo(2);
+    assertThat(estimate.blocked()).contains(DB);
+    assertThat(estimate.reasons()).containsExactly(entry("Insufficient cpu", 2));
+    assertThat(estimate.quota()).isEmpty();
+  }
+
+  @Test
+  void namesTheQuotaThatBinds() {
+    ResourceQuota quota =
+        new ResourceQuota("default", "team", Resources.of("pods", "7"), null, List.of());
+    SetEstimate estimate = ESTIMATOR.estimate(cluster("100", "110", quota), List.of(WEB, DB));
+    assertThat(estimate.sets()).isEqualTo(2);
+    assertThat(estimate.quota().map(QuotaLimit::quota)).contains("default/team");
+    assertThat(estimate.stoppedBy()).isEmpty();
+  }
+
+  @Test
+  void countsMoreSetsThanItCouldPlaceOneByOne() {
+    assertThat(ESTIMATOR.estimate(cluster("500M", "2G"), List.of(WEB, DB)).sets())
+        .isEqualTo(200_000_000);
+  }
+
+  @Test
+  void aSetOfNothingHasNoEnd() {
+    SetEstimate estimate =
+        ESTIMATOR.estimate(cluster("1", "1"), List.of(Workload.of(DB.template(), 0)));
+    assertThat(estimate.sets()).isEqualTo(Integer.MAX_VALUE);
+    assertThat(estimate.stoppedBy()).contains(StopReason.REPLICA_LIMIT);
+  }
+
+  @Test
+  void saysWhenTimeRanOut() {
+    Limits limits = Limits.DEFAULT.withMaxTime(Duration.ZERO, InstantSource.fixed(Instant.EPOCH));
+    SetEstimate estimate =
+        new SetEstimator(PredicateChecker.standard(), limits)
+            .estimate(cluster("7", "9"), List.of(WEB));
+    assertThat(estimate.stoppedBy()).contains(StopReason.TIME_LIMIT);
+    assertThat(estimate.blocked()).isEmpty();
+  }
+
+  @Property(seed = "1", tries = 1500)
+  void equalsPodByPodPlacementAndLeavesNoTrace(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    Cluster cluster = random.cluster();
+    PredicateChecker checker = TestCheckers.pick(random);
+    boolean plain = random.chance(0.3);
+    List<Workload> set = new ArrayList<>();
+    for (int i = random.between(1, 3); i > 0; i--) {
+      Pod pod = random.pod();
+      PodSpec small = PodSpec.builder().requests("cpu", random.between(1, 4) + "00m").build();
+      set.add(
+          Workload.of(
+              plain || random.chance(0.3) ? pod.toBuilder().spec(small).build() : pod,
+              random.between(1, 3)));
+    }
+    ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
+    List<Object> before = TestCheckers.stateOf(delta, set.get(0).template());
+    SetEstimate estimate =
+        new SetEstimator(checker, Limits.DEFAULT.withMaxReplicas(60)).estimate(delta, set);
+
+    assertThat(List.of(estimate.sets(), estimate.blocked(), estimate.reasons()))
+        .isEqualTo(podByPod(BasicClusterSnapshot.of(cluster), checker, set, 60));
+    assertThat(TestCheckers.stateOf(delta, set.get(0).template())).isEqualTo(before);
+  }
+
+  private static List<Object> podByPod(
+      ClusterSnapshot snapshot, PredicateChecker checker, List<Workload> set, int most) {
+    for (int sets = 0; sets < most; sets++) {
+      for (Workload component : set) {
+        int first = sets * component.replicas();
+        for (Pod pod :
+            Copies.replicasOf(component.template()).subList(first, first + component.replicas())) {
+          Optional<String> node = checker.findNode(snapshot, pod);
+          if (node.isEmpty()) {
+            return List.of(
+                sets,
+                Optional.of(component),
+                Profile.of(checker).prepare(snapshot, pod).reasons(Indexes.of(snapshot).nodes()));
+          }
+          snapshot.forceAddPod(pod, node.get());
+        }
+      }
+    }
+    return List.of(most, Optional.empty(), Map.of());
+  }
+}
