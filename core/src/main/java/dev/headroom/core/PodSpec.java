@@ -239,6 +239,11 @@ public final class PodSpec {
     return new PodTotals(this).limits();
   }
 
+  /** Returns whether its class of service is BestEffort, whatever its overhead. O(containers). */
+  public boolean isBestEffort() {
+    return new PodTotals(this).isBestEffort();
+  }
+
   /** Returns whether the node has the labels and the required node affinity. O(conditions). */
   public boolean selects(Node node) {
     return node.labels().containsAll(nodeSelector)

@@ -1,5 +1,7 @@
 package dev.headroom.core;
 
+import java.util.List;
+
 /** Kubernetes' rules for adding a pod's containers up. */
 final class PodTotals {
   /** What scoring charges a container that asks for no CPU or no memory. */
@@ -35,6 +37,28 @@ final class PodTotals {
     return requests(
         Measure.HELD,
         ownFloor ? SCORING_FLOOR.only(name -> !spec.heldRequests().has(name)) : SCORING_FLOOR);
+  }
+
+  boolean isBestEffort() {
+    return namesNoCompute(spec.podRequests(), spec.podLimits())
+        && nameNoCompute(spec.containers())
+        && nameNoCompute(spec.initContainers());
+  }
+
+  private static boolean nameNoCompute(List<Container> containers) {
+    for (Container container : containers) {
+      if (!namesNoCompute(container.requests(), container.limits())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean namesNoCompute(Resources requests, Resources limits) {
+    return requests.get(Resources.CPU) == 0
+        && requests.get(Resources.MEMORY) == 0
+        && limits.get(Resources.CPU) == 0
+        && limits.get(Resources.MEMORY) == 0;
   }
 
   /** Overhead adds only to limits that exist, since a missing limit means no limit. */

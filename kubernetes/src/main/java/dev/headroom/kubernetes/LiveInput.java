@@ -91,6 +91,9 @@ final class LiveInput extends Input {
           "listing " + kind.plural() + " took so long that its pages are from different moments");
       return status.nextPage();
     }
+    if (optional && Kinds.METRICS.contains(kind)) {
+      return "";
+    }
     if (optional && (code == FORBIDDEN || code == UNAVAILABLE)) {
       warnings.add(
           ("listing " + kind.plural() + (code == FORBIDDEN ? " is forbidden" : " is unavailable"))

@@ -1,24 +1,36 @@
 package dev.headroom.predicates;
 
+import dev.headroom.core.NodeSelector;
+import dev.headroom.core.NodeSelectorTerm;
 import dev.headroom.core.Pod;
+import dev.headroom.core.PodSelection;
 import dev.headroom.core.PodSpec;
+import dev.headroom.core.SpreadConstraint;
+import dev.headroom.core.Weighted;
+import dev.headroom.predicates.internal.DefaultConstraints;
 import dev.headroom.predicates.internal.PodCheck;
 import dev.headroom.predicates.internal.Profile;
-import dev.headroom.predicates.internal.filters.DefaultFilters;
+import dev.headroom.predicates.internal.ProfileDraft;
+import dev.headroom.predicates.internal.load.LoadAwareScheduling;
 import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.internal.Indexes;
 import dev.headroom.snapshot.internal.Misuse;
 import dev.headroom.snapshot.internal.NodeState;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the scheduler's filters for a pod against a snapshot. Nominated pods hold their room against
- * pods of equal or lower priority, and nothing is preempted.
+ * Runs the scheduler's filter and score plugins for a pod against a snapshot. Nominated pods hold
+ * their room against pods of equal or lower priority, and nothing is preempted.
  *
  * <p><b>Threading.</b> Immutable: one checker serves any number of threads, each with its own
  * snapshot. No method changes the snapshot, even if a plugin throws.
@@ -35,7 +47,7 @@ public final class PredicateChecker {
     this.profile = profile;
   }
 
-  /** Returns the checker with the filters of kube-scheduler 1.34's default profile. */
+  /** Returns the checker with the plugins of kube-scheduler 1.34's default profile. */
   public static PredicateChecker standard() {
     return STANDARD;
   }
@@ -99,13 +111,31 @@ public final class PredicateChecker {
     return new Explanation(feasible, refusals, Optional.ofNullable(check.podRefusal()));
   }
 
+  /**
+   * Scores the nodes that take a pod. The best comes first, and ties keep the snapshot's order.
+   * O(nodes × plugins).
+   *
+   * @throws IllegalStateException if a plugin's normalised score is out of range
+   */
+  public List<NodeScore> score(ClusterSnapshot snapshot, Pod pod) {
+    return profile.score(snapshot, pod);
+  }
+
+  /**
+   * Returns a sentence for each thing that the plugins miss in a cluster, such as current metrics.
+   * O(nodes).
+   */
+  public List<String> warnings(ClusterView cluster) {
+    return profile.warnings(cluster);
+  }
+
   /** Returns a sentence for each thing that a pod uses and this checker does not simulate. O(1). */
   public List<String> warnings(Pod pod) {
     List<String> warnings = new ArrayList<>();
     for (String feature : pod.spec().unsimulated()) {
       warnings.add(pod.id() + " uses " + feature + ", which Headroom does not simulate");
     }
-    if (!pod.spec().schedulerName().equals(PodSpec.DEFAULT_SCHEDULER)) {
+    if (!profile.simulates(pod.spec().schedulerName())) {
       warnings.add(
           pod.id()
               + " is for the scheduler "
@@ -130,45 +160,139 @@ public final class PredicateChecker {
     return (NodeState) snapshot.node(nodeName).orElseThrow(() -> Misuse.unknownNode(nodeName));
   }
 
-  /** Builds a {@link PredicateChecker}. Not thread-safe. */
+  /**
+   * Builds a {@link PredicateChecker}, with the settings of a {@code KubeSchedulerConfiguration}.
+   * Not thread-safe. An unknown plugin name or a value out of range throws {@link
+   * IllegalArgumentException}.
+   */
   public static final class Builder {
-    private final List<PreFilterPlugin> filters = new ArrayList<>(DefaultFilters.all());
+    private final ProfileDraft draft = new ProfileDraft();
+    private final Map<String, Profile> others = new HashMap<>();
 
     private Builder() {}
 
     /**
-     * Adds a filter after those already there.
-     *
-     * @throws IllegalArgumentException if one of them has the same name
+     * Adds a {@link PreFilterPlugin}, a {@link PreScorePlugin} or one that is both, after those
+     * already there. To replace a built-in plugin, disable it first.
      */
-    public Builder plugin(PreFilterPlugin plugin) {
-      if (filters.stream().anyMatch(present -> present.name().equals(plugin.name()))) {
-        throw new IllegalArgumentException(
-            "there is already a plugin named " + plugin.name() + "; disable it first");
+    public Builder plugin(Plugin plugin) {
+      draft.add(plugin);
+      return this;
+    }
+
+    /** Switches a plugin off everywhere, such as {@code NodePorts}. */
+    public Builder disable(String pluginName) {
+      draft.disable(pluginName);
+      return this;
+    }
+
+    /** Switches a plugin off at one point. */
+    public Builder disable(ExtensionPoint point, String pluginName) {
+      draft.disable(point, pluginName);
+      return this;
+    }
+
+    /** Runs a plugin at one point, after all the others there. */
+    public Builder enable(ExtensionPoint point, String pluginName) {
+      draft.enable(point, pluginName);
+      return this;
+    }
+
+    /** Returns the names of the plugins that can run at a point, whether or not they are on. */
+    public List<String> pluginsAt(ExtensionPoint point) {
+      return List.copyOf(draft.available(point));
+    }
+
+    /** Sets what a plugin's scores are multiplied by. An added plugin starts at 1. */
+    public Builder weight(String pluginName, int weight) {
+      draft.weigh(pluginName, Ranges.require("a weight", weight, 1, Integer.MAX_VALUE));
+      return this;
+    }
+
+    /** Sets the extended resources that the {@code NodeResourcesFit} filter does not check. */
+    public Builder ignoredResources(Collection<String> names) {
+      draft.args().ignoredResources = Set.copyOf(names);
+      return this;
+    }
+
+    /** Sets the domains, such as {@code example.com}, whose resources it does not check. */
+    public Builder ignoredResourceGroups(Collection<String> groups) {
+      for (String group : groups) {
+        if (group.contains("/")) {
+          throw new IllegalArgumentException("a resource group has no slash, but got " + group);
+        }
       }
-      filters.add(plugin);
+      draft.args().ignoredResourceGroups = Set.copyOf(groups);
+      return this;
+    }
+
+    /** Sets how {@code NodeResourcesFit} scores. */
+    public Builder scoringStrategy(ScoringStrategy strategy) {
+      draft.args().scoringStrategy = strategy;
+      return this;
+    }
+
+    /** Sets what {@code NodeResourcesBalancedAllocation} balances, in place of CPU and memory. */
+    public Builder balancedResources(List<String> names) {
+      if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
+        throw new IllegalArgumentException("name one or more resources once each, not " + names);
+      }
+      draft.args().balancedResources = List.copyOf(names);
+      return this;
+    }
+
+    /** Sets node affinity that {@code NodeAffinity} adds to every pod's own. */
+    public Builder addedAffinity(
+        @Nullable NodeSelector required, List<Weighted<NodeSelectorTerm>> preferred) {
+      preferred.forEach(each -> Ranges.require("a preference's weight", each.weight(), 0, 100));
+      draft.args().addedAffinity = required;
+      draft.args().addedPreferences = List.copyOf(preferred);
       return this;
     }
 
     /**
-     * Removes a plugin, such as {@code NodePorts}.
-     *
-     * @throws IllegalArgumentException if there is none of that name
+     * Replaces the spread constraints of pods that have none. Their selectors are not read: each
+     * pod's is made from the {@link PodSelection}s of its Services and its controller.
      */
-    public Builder disable(String pluginName) {
-      if (!filters.removeIf(present -> present.name().equals(pluginName))) {
-        throw new IllegalArgumentException(
-            "there is no plugin named "
-                + pluginName
-                + "; the plugins are "
-                + filters.stream().map(Plugin::name).toList());
+    public Builder defaultConstraints(List<SpreadConstraint> constraints) {
+      draft.args().defaultConstraints = new DefaultConstraints(List.copyOf(constraints), false);
+      return this;
+    }
+
+    /** Sets the score, from 0 to 100, for each placed pod that requires the pod near it. */
+    public Builder hardPodAffinityWeight(int weight) {
+      draft.args().hardPodAffinityWeight = Ranges.require("hardPodAffinityWeight", weight, 0, 100);
+      return this;
+    }
+
+    /** Sets whether {@code InterPodAffinity} skips scoring pods that have no preferred terms. */
+    public Builder ignorePreferredTermsOfExistingPods(boolean ignore) {
+      draft.args().ignorePreferredTermsOfExistingPods = ignore;
+      return this;
+    }
+
+    /** Switches {@code LoadAwareScheduling} on, as a filter and as a score of weight 1. */
+    public Builder loadAware(LoadAwareArgs args) {
+      draft.args().load = args.settings;
+      draft.enable(LoadAwareScheduling.NAME);
+      return this;
+    }
+
+    /**
+     * Gives the pods that name another scheduler the default profile of another checker. This
+     * builder's own settings are for {@code default-scheduler}, and stand in for unknown names.
+     */
+    public Builder profile(String schedulerName, PredicateChecker checker) {
+      if (schedulerName.equals(PodSpec.DEFAULT_SCHEDULER)) {
+        throw new IllegalArgumentException("set " + schedulerName + "'s plugins on this builder");
       }
+      others.put(schedulerName, checker.profile);
       return this;
     }
 
     /** Returns the checker. */
     public PredicateChecker build() {
-      return new PredicateChecker(new Profile(filters));
+      return new PredicateChecker(draft.build(others));
     }
   }
 }

@@ -2,15 +2,13 @@ package dev.headroom.cli.internal;
 
 import dev.headroom.cli.internal.report.Format;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.core.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
@@ -35,19 +33,11 @@ final class Converters {
   }
 
   private static Duration duration(String text) {
-    Matcher part = Pattern.compile("\\G(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h)").matcher(text);
-    double millis = 0;
-    int end = 0;
-    while (part.find()) {
-      int unit = Map.of("ms", 1, "s", 1000, "m", 60_000).getOrDefault(part.group(2), 3_600_000);
-      millis += Double.parseDouble(part.group(1)) * unit;
-      end = part.end();
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(String.valueOf(e.getMessage()));
     }
-    if ((end == 0 || end < text.length()) && !text.equals("0")) {
-      throw new TypeConversionException(
-          "'" + text + "' is not a duration, such as 500ms, 30s or 1m30s");
-    }
-    return Duration.ofMillis(Math.round(millis));
   }
 
   private static <E extends Enum<E>> E choice(Class<E> type, String text) {

@@ -13,6 +13,7 @@ import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.PodClaims;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +37,19 @@ public final class Grouping {
    */
   public static List<PodGroup> group(
       Simulation simulation, Collection<Pod> pods, Collection<Pod> joining) {
-    boolean allMetadata = Profile.of(simulation.checker()).readsPodMetadata();
+    Profile profile = Profile.of(simulation.checker());
+    boolean allMetadata = profile.readsPodMetadata();
     Shape shape = new Shape(allMetadata ? null : keysRead(simulation.state(), pods, joining));
-    Map<Pod, List<Pod>> byShape = UnifiedMapWithHashingStrategy.newMap(shape);
+    Map<@Nullable Object, Map<Pod, List<Pod>>> byDistinction = new HashMap<>();
     List<List<Pod>> groups = new ArrayList<>();
     for (Pod pod : pods) {
       boolean unique =
           !pod.status().nominatedNode().isEmpty()
               || PodClaims.hasOwnClaimIn(pod, simulation.state().objects());
+      Map<Pod, List<Pod>> byShape =
+          byDistinction.computeIfAbsent(
+              profile.distinction(pod, simulation.state().objects()),
+              unused -> UnifiedMapWithHashingStrategy.newMap(shape));
       List<Pod> group = unique ? null : byShape.get(pod);
       if (group == null) {
         group = new ArrayList<>();

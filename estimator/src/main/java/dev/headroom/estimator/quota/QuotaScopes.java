@@ -6,7 +6,6 @@ import dev.headroom.core.LabelSelector;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.Requirement;
 import dev.headroom.core.ResourceQuota;
-import dev.headroom.core.Resources;
 import dev.headroom.core.Weighted;
 import java.util.stream.Stream;
 
@@ -30,8 +29,8 @@ final class QuotaScopes {
     return switch (scope.key()) {
       case "Terminating" -> pod.hasDeadline();
       case "NotTerminating" -> !pod.hasDeadline();
-      case "BestEffort" -> isBestEffort(pod);
-      case "NotBestEffort" -> !isBestEffort(pod);
+      case "BestEffort" -> pod.isBestEffort();
+      case "NotBestEffort" -> !pod.isBestEffort();
       case "PriorityClass" -> accepts(scope, pod.priorityClassName());
       case "CrossNamespacePodAffinity" -> looksAcrossNamespaces(pod);
       default -> false;
@@ -40,14 +39,6 @@ final class QuotaScopes {
 
   private static boolean accepts(Requirement scope, String className) {
     return scope.accepts(className.isEmpty() ? null : className);
-  }
-
-  /** The runtime's overhead does not bear on a pod's class, so the pod's totals will not do. */
-  private static boolean isBestEffort(PodSpec pod) {
-    return Stream.concat(
-            Stream.of(pod.podRequests(), pod.podLimits()),
-            containers(pod).flatMap(each -> Stream.of(each.requests(), each.limits())))
-        .allMatch(each -> each.get(Resources.CPU) == 0 && each.get(Resources.MEMORY) == 0);
   }
 
   static Stream<Container> containers(PodSpec pod) {

@@ -80,7 +80,7 @@ public final class Run {
     return older;
   }
 
-  boolean isNamed() {
+  public boolean isNamed() {
     return named;
   }
 

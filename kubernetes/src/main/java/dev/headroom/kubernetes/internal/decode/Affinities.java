@@ -18,8 +18,8 @@ import java.util.Set;
 
 /** Decodes a pod's affinity and topology spread. */
 final class Affinities {
-  private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-  private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+  static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
+  static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
   private static final String POD_TERM =
       "!{topologyKey namespaces matchLabelKeys mismatchLabelKeys"
@@ -107,7 +107,7 @@ final class Affinities {
     return present;
   }
 
-  private static SpreadConstraint spread(Value rule) {
+  static SpreadConstraint spread(Value rule) {
     return new SpreadConstraint(
         rule.get("maxSkew").required().integer(1, 1, Integer.MAX_VALUE),
         rule.get("topologyKey").required().sharedText(),

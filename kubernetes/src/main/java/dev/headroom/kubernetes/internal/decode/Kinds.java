@@ -7,6 +7,10 @@ public final class Kinds {
   public static final Kind NODE = Nodes.KIND;
   public static final Kind POD = Pods.KIND;
 
+  /** Only load-aware scheduling reads these, and it warns if they are missing. */
+  public static final List<Kind> METRICS =
+      List.of(Metrics.KOORDINATOR, Metrics.NODES, Metrics.PODS);
+
   /** In the order in which a live cluster is read. To add a kind, add a line. */
   public static final List<Kind> ALL =
       List.of(
@@ -29,7 +33,10 @@ public final class Kinds {
           Csi.NODE,
           Csi.DRIVER,
           Csi.CAPACITY,
-          Csi.ATTACHMENT);
+          Csi.ATTACHMENT,
+          Metrics.KOORDINATOR,
+          Metrics.NODES,
+          Metrics.PODS);
 
   private Kinds() {}
 }

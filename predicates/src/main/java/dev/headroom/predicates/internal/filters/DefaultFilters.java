@@ -1,6 +1,7 @@
 package dev.headroom.predicates.internal.filters;
 
 import dev.headroom.predicates.PreFilterPlugin;
+import dev.headroom.predicates.internal.PluginArgs;
 import java.util.List;
 
 /**
@@ -10,19 +11,19 @@ import java.util.List;
 public final class DefaultFilters {
   private DefaultFilters() {}
 
-  public static List<PreFilterPlugin> all() {
+  public static List<PreFilterPlugin> all(PluginArgs args) {
     return List.of(
         new NodeUnschedulable(),
         new NodeName(),
         new TaintToleration(),
-        new NodeAffinity(),
+        new NodeAffinity(args.addedAffinity),
         new NodePorts(),
-        new NodeResourcesFit(),
+        new NodeResourcesFit(args.ignoredResources, args.ignoredResourceGroups),
         new VolumeRestrictions(),
         new NodeVolumeLimits(),
         new VolumeBinding(),
         new VolumeZone(),
-        new PodTopologySpread(),
+        new PodTopologySpread(args.defaultConstraints),
         new InterPodAffinity());
   }
 }

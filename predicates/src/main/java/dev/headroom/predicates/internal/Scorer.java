@@ -1,0 +1,37 @@
+package dev.headroom.predicates.internal;
+
+import dev.headroom.snapshot.internal.DeltaState;
+import dev.headroom.snapshot.internal.NodeState;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One plugin's scoring of one pod. */
+public interface Scorer {
+  /** Returns the normalised scores of the feasible nodes, or null to skip the pod after all. */
+  long @Nullable [] scores(List<NodeState> feasible);
+
+  /** Returns true only if all nodes are sure to get the same score. */
+  default boolean isUniform(DeltaState cluster) {
+    return false;
+  }
+
+  /** Returns what a function gives for each node. */
+  static long[] each(List<NodeState> nodes, ToLongFunction<NodeState> score) {
+    long[] scores = new long[nodes.size()];
+    for (int i = 0; i < scores.length; i++) {
+      scores[i] = score.applyAsLong(nodes.get(i));
+    }
+    return scores;
+  }
+
+  /** Returns a part as a percentage of a positive whole, rounded down. */
+  static long percent(long part, long whole) {
+    return part <= Long.MAX_VALUE / 100 ? part * 100 / whole : (long) ((double) part / whole * 100);
+  }
+
+  /** Adds two amounts that are not negative, stopping at the largest long. */
+  static long sum(long one, long other) {
+    return one + other < 0 ? Long.MAX_VALUE : one + other;
+  }
+}
