@@ -145,6 +145,7 @@ public final class RandomCluster {
                 chance(0.4) ? inZone() : null,
                 DRIVER,
                 "handle-" + i,
+                false,
                 "default/data-" + i,
                 true));
         claim = claim.boundTo("bound-" + i);

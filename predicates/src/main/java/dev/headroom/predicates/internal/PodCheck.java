@@ -273,13 +273,14 @@ public final class PodCheck {
   private <T> T withNominatedPods(NodeState node, BiFunction<PodCheck, NodeState, T> question) {
     List<PreFilterPlugin> active = new ArrayList<>(new LinkedHashSet<>(owners));
     try (Fork unused = snapshot.openFork()) {
-      for (Pod nominated : cluster.nominations().ahead(pod, node.name())) {
+      List<Pod> ahead = cluster.nominations().ahead(pod, node.name());
+      for (Pod nominated : ahead) {
         snapshot.forceAddPod(nominated, node.name());
       }
       Indexes held = Indexes.of(snapshot);
-      return question.apply(
-          new PodCheck(active, opaque, snapshot, held, pod),
-          requireNonNull(held.node(node.name())));
+      PodCheck check = new PodCheck(active, opaque, snapshot, held, pod);
+      check.rules.forEach(rule -> rule.noteNominated(node, ahead));
+      return question.apply(check, requireNonNull(held.node(node.name())));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.predicates.internal;
 
+import dev.headroom.core.Pod;
 import dev.headroom.predicates.NodeFilter;
 import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.NodeInfo;
@@ -71,6 +72,9 @@ public abstract class Rule implements NodeFilter {
   public int epoch() {
     return 0;
   }
+
+  /** Tells a rule, made for one verdict on a node, which of the node's pods are only nominated. */
+  public void noteNominated(NodeState node, List<Pod> nominated) {}
 
   /** Returns whether PreFilter must run again after any change. Its refusals still stand then. */
   public boolean expires() {

@@ -145,6 +145,7 @@ final class Storage {
             : null,
         disk != null ? disk.driver() : spec.get("csi").get("driver").sharedText(),
         disk != null ? disk.id() : spec.get("csi").get("volumeHandle").text(),
+        disk != null,
         claim.isPresent() ? claim.get("namespace").text() + "/" + claim.get("name").text() : "",
         usable && !volume.get("metadata").has("deletionTimestamp"));
   }

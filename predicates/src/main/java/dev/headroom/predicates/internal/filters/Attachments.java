@@ -44,6 +44,8 @@ final class Attachments {
     for (String name : node.node().attachedVolumes()) {
       objects
           .find(PersistentVolume.class, name)
+          // The scheduler overlooks the attachments of migrated volumes.
+          .filter(volume -> !volume.inTree())
           .filter(volume -> !attached.shared.contains(new Volume(volume.driver(), volume.handle())))
           .ifPresent(volume -> attached.total.addTo(volume.driver(), 1));
     }

@@ -14,6 +14,7 @@ import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.PodQuery;
 import dev.headroom.snapshot.internal.Topology;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One spread constraint: a domain may hold at most {@code maxSkew} pods more than the emptiest. */
 final class SpreadRule extends Rule {
@@ -26,8 +27,9 @@ final class SpreadRule extends Rule {
   private final NodeScope scope;
   private final DomainCounts domains;
   private final DomainCounts pods;
-  private final int ownWeight;
   private final boolean copiesCount;
+  private final @Nullable String wholeNamespace;
+  private int ownWeight;
 
   SpreadRule(SpreadConstraint constraint, Pod pod, NodeScope scope, Indexes cluster) {
     LabelSelector selector = constraint.selectorFor(pod.labels());
@@ -35,12 +37,23 @@ final class SpreadRule extends Rule {
     PodQuery counted =
         PodQuery.live(
             selector.requirements().isEmpty() ? LabelSelector.NOTHING : selector, pod.namespace());
+    this.wholeNamespace = selector.equals(LabelSelector.EVERYTHING) ? pod.namespace() : null;
     this.constraint = constraint;
     this.scope = scope;
     this.domains = cluster.domains(constraint.topologyKey(), scope);
     this.pods = cluster.pods(counted, constraint.topologyKey(), scope);
     this.ownWeight = selector.matches(pod.labels()) ? 1 : 0;
     this.copiesCount = counted.matches(pod, cluster.objects());
+  }
+
+  /** An empty selector does match nominated pods. In a lone domain they raise the floor as well. */
+  @Override
+  public void noteNominated(NodeState node, List<Pod> nominated) {
+    if (scope.test(node.node()) && (domains.size() > 1 || constraint.minDomains() > 1)) {
+      for (Pod other : nominated) {
+        ownWeight += other.namespace().equals(wholeNamespace) ? 1 : 0;
+      }
+    }
   }
 
   /** Returns the count in the emptiest domain, as the scheduler reckons it. */
