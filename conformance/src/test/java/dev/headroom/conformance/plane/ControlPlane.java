@@ -1,5 +1,6 @@
 package dev.headroom.conformance.plane;
 
+import static dev.headroom.conformance.plane.Manifests.documents;
 import static dev.headroom.conformance.plane.Manifests.yaml;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -20,6 +22,14 @@ import java.util.stream.Stream;
  * started on request. Starting takes seconds, so a test class shares one.
  */
 public final class ControlPlane implements AutoCloseable {
+  private static final String AUDIT_POLICY =
+      """
+      apiVersion: audit.k8s.io/v1
+      kind: Policy
+      omitStages: [ResponseStarted, ResponseComplete]
+      rules: [{level: Metadata, userGroups: ['system:serviceaccounts']}]
+      """;
+
   private final Path folder;
   private final int port;
   private final String etcdAddress;
@@ -61,6 +71,7 @@ public final class ControlPlane implements AutoCloseable {
     String token = UUID.randomUUID().toString();
     write("tokens", token + ",admin,admin,system:masters\n");
     write("signing.key", Credentials.signingKey());
+    write("audit.yaml", AUDIT_POLICY);
     run(
         "etcd",
         "--data-dir=" + folder.resolve("etcd"),
@@ -92,6 +103,8 @@ public final class ControlPlane implements AutoCloseable {
             "--service-account-key-file=" + folder.resolve("signing.key"),
             "--service-account-signing-key-file=" + folder.resolve("signing.key"),
             "--service-account-issuer=https://localhost",
+            "--audit-policy-file=" + folder.resolve("audit.yaml"),
+            "--audit-log-path=" + folder.resolve("audit.log"),
             "--enable-priority-and-fairness=false",
             // These wait for controllers that do not run here.
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection");
@@ -119,6 +132,16 @@ public final class ControlPlane implements AutoCloseable {
         contexts: [{name: local, context: {cluster: local, user: local}}]
         """
             .formatted(address(), certificate(), token));
+  }
+
+  /** Returns each request that a service account has made, such as {@code list /api/v1/nodes}. */
+  public List<String> requestsOf(String namespace, String serviceAccount) throws IOException {
+    String user = "system:serviceaccount:" + namespace + ":" + serviceAccount;
+    return Files.readAllLines(folder.resolve("audit.log")).stream()
+        .map(line -> documents(line).get(0))
+        .filter(event -> event.at("/user/username").asText().equals(user))
+        .map(event -> event.get("verb").asText() + " " + event.get("requestURI").asText())
+        .toList();
   }
 
   /** Kills the API server, which breaks every watch. Its objects stay in etcd. */

@@ -15,13 +15,8 @@ class ControlPlaneIT {
   @Test
   void reportsVerdictsCountsAndScoresAfterARestart() throws IOException {
     try (ControlPlane plane = ControlPlane.start()) {
-      for (String cpu : List.of("1", "2", "4")) {
-        plane
-            .api()
-            .create(
-                yaml(
-                    "{apiVersion: v1, kind: Node, metadata: {name: n%s}, status: {allocatable: {cpu: %1$s, pods: 9}}}",
-                    cpu));
+      for (int cpus : List.of(1, 2, 4)) {
+        plane.api().create(Manifests.node("n" + cpus, cpus));
       }
       plane.stopApiServer();
       plane.startApiServer();

@@ -40,6 +40,18 @@ public final class Manifests {
     return list;
   }
 
+  /** Returns a node with room for 110 pods. */
+  public static ObjectNode node(String name, int cpus) {
+    return yaml(
+        """
+        apiVersion: v1
+        kind: Node
+        metadata: {name: %s, labels: {kubernetes.io/hostname: %1$s}}
+        status: {allocatable: {cpu: %d, pods: 110}}
+        """,
+        name, cpus);
+  }
+
   public static String name(JsonNode object) {
     return object.at("/metadata/name").asText();
   }

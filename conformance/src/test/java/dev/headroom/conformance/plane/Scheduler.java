@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -56,8 +57,16 @@ public final class Scheduler implements AutoCloseable {
   /** Returns what the filters make of a pod, and leaves the cluster as it was. */
   public Ruling rule(ObjectNode pod) {
     ObjectNode probe = submit(pod, "probe-");
+    Ruling ruling = ruling(probe);
     api.delete(probe);
-    return Ruling.parse(extender.passed(Manifests.name(probe)), refusal(probe).orElseThrow());
+    return ruling;
+  }
+
+  /** Waits for the verdict on a pod that is in the cluster. A bound pod has no reasons. */
+  public Ruling ruling(JsonNode pod) {
+    Optional<String> refusal = refusal(decision(pod));
+    Set<String> passed = extender.passed(Manifests.name(pod));
+    return refusal.map(text -> Ruling.parse(passed, text)).orElse(new Ruling(passed, Map.of(), ""));
   }
 
   /** Adds a copy of a pod under a new name, and returns it once it is bound or refused. */
@@ -75,8 +84,7 @@ public final class Scheduler implements AutoCloseable {
     return copies.size() - 1;
   }
 
-  /** Waits until a pod is bound or refused, and returns it as it then is. */
-  public ObjectNode decision(JsonNode pod) {
+  private ObjectNode decision(JsonNode pod) {
     AtomicReference<ObjectNode> latest = new AtomicReference<>();
     program.await(
         "a verdict on " + Manifests.name(pod),

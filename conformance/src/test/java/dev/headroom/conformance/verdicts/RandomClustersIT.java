@@ -1,0 +1,53 @@
+package dev.headroom.conformance.verdicts;
+
+import static dev.headroom.conformance.plane.Manifests.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headroom.conformance.plane.ControlPlane;
+import dev.headroom.conformance.random.Seed;
+import dev.headroom.conformance.random.Topic;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Agreement with a real kube-scheduler on clusters that no earlier run has seen. */
+class RandomClustersIT {
+  @AutoClose private static final ControlPlane PLANE = ControlPlane.start();
+  private static final Recorder RECORDER = new Recorder(PLANE);
+  private static final int CLUSTERS_PER_TOPIC = Integer.getInteger("clusters", 2);
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SCORING")
+  void filtersAndReplicaCountsAgree(Topic topic) throws IOException {
+    for (int i = 0; i < CLUSTERS_PER_TOPIC; i++) {
+      requireAgreement(Seed.OF_THIS_RUN + i, topic, yaml("{}"));
+    }
+  }
+
+  /**
+   * On a busy machine the scheduler can judge a pod before it has seen the last one go, so a
+   * disagreement counts only if a second recording of the same cluster has one too.
+   */
+  private static Recording requireAgreement(long seed, Topic topic, ObjectNode profile)
+      throws IOException {
+    Recording first = RECORDER.record(seed, topic, profile);
+    List<String> doubts = Comparison.disagreements(first);
+    if (doubts.isEmpty()) {
+      return first;
+    }
+    System.out.println("Recording " + first + " again, after " + doubts);
+    Recording second = RECORDER.record(seed, topic, profile);
+    Path file = Path.of("target", topic + "-" + seed + ".jsonl.gz").toAbsolutePath();
+    second.save(file);
+    assertThat(Comparison.disagreements(second))
+        .as(
+            "repeat with -Dseed=%d, or in RecordedVerdictsTest with -Drecordings=%s",
+            Seed.OF_THIS_RUN, file)
+        .isEmpty();
+    return second;
+  }
+}
