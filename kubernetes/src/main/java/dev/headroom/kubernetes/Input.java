@@ -4,9 +4,12 @@ import dev.headroom.kubernetes.internal.syntax.ObjectReader;
 import dev.headroom.kubernetes.internal.syntax.ObjectSink;
 import dev.headroom.kubernetes.internal.syntax.Warnings;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -70,11 +73,11 @@ public abstract class Input {
 
   static InvalidInputException unreadable(String name, IOException cause) {
     String reason;
-    if (cause instanceof java.nio.file.NoSuchFileException) {
+    if (cause instanceof NoSuchFileException) {
       reason = "no such file or folder";
-    } else if (cause instanceof java.nio.file.AccessDeniedException) {
+    } else if (cause instanceof AccessDeniedException) {
       reason = "permission denied";
-    } else if (cause instanceof java.io.EOFException) {
+    } else if (cause instanceof EOFException) {
       reason = "it ends too early; was the file cut short?";
     } else {
       reason = "cannot be read: " + cause.getMessage();

@@ -1,7 +1,11 @@
 package dev.headroom.kubernetes;
 
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,13 +46,38 @@ final class Kubeconfigs {
     }
     if (!files.isEmpty()) {
       checkContext(name, config, context);
+      useTokenFile(config);
     }
     config.setRequestRetryBackoffLimit(RETRIES);
     return config;
   }
 
+  /** Fabric8 overlooks a user's {@code tokenFile}. It is read for each request, as it rotates. */
+  private static void useTokenFile(Config config) {
+    File kubeconfig = config.getFileWithAuthInfo();
+    if (kubeconfig == null || config.getAutoOAuthToken() != null) {
+      return;
+    }
+    for (NamedAuthInfo user : KubeConfigUtils.parseConfig(kubeconfig).getUsers()) {
+      if (user.getName().equals(config.getCurrentContext().getContext().getUser())
+          && user.getUser() != null
+          && user.getUser().getTokenFile() != null) {
+        Path file = kubeconfig.toPath().resolveSibling(user.getUser().getTokenFile());
+        config.setOauthTokenProvider(() -> token(file));
+      }
+    }
+  }
+
+  private static String token(Path file) {
+    try {
+      return Files.readString(file).strip();
+    } catch (IOException e) {
+      throw Input.unreadable(file.toString(), e);
+    }
+  }
+
   private static boolean hasContent(String file) {
-    java.io.File found = new java.io.File(file);
+    File found = new File(file);
     return found.isFile() && found.length() > 0;
   }
 

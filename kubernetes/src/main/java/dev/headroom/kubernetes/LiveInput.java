@@ -13,6 +13,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -52,9 +53,10 @@ final class LiveInput extends Input {
       if (!kind.plural().isEmpty() && reader.reads(kind.name())) {
         try {
           list(kind, reader);
-        } catch (IOException e) {
+        } catch (IOException | InvalidInputException e) {
           throw new UncheckedIOException(
-              "cannot list " + kind.plural() + " at " + this + ": " + e.getMessage(), e);
+              "cannot list " + kind.plural() + " at " + this + ": " + e.getMessage(),
+              e instanceof IOException io ? io : new IOException(e));
         }
       }
     }
@@ -139,7 +141,7 @@ final class LiveInput extends Input {
   private static String reason(ExecutionException failure) {
     String reason = "the connection failed";
     for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
-      if (cause instanceof java.net.ConnectException) {
+      if (cause instanceof ConnectException) {
         return "cannot connect";
       }
       reason = Objects.requireNonNullElse(cause.getMessage(), reason);

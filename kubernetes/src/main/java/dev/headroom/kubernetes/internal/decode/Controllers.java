@@ -42,7 +42,7 @@ final class Controllers {
           "DaemonSet",
           "daemonsets",
           "spec?{" + Templates.TEMPLATE + "}",
-          (set, into) -> into.add(new DaemonManifest(set.namespace(), set.name(), set)));
+          Controllers::daemonSet);
 
   /** A DaemonSet that waits to be admitted until the rest of the cluster has been read. */
   record DaemonManifest(String namespace, String name, Value object) implements ClusterObject {}
@@ -60,6 +60,14 @@ final class Controllers {
   private static void selection(Value object, Decoded into) {
     LabelSelector selector = SelectorDecoder.labels(object.get("spec").get("selector"));
     into.add(new PodSelection(object.namespace(), self(object), selector));
+  }
+
+  private static void daemonSet(Value set, Decoded into) {
+    if (set.get("spec").has("template")) {
+      into.add(new DaemonManifest(set.namespace(), set.name(), set));
+    } else {
+      set.warn("has no template, so it takes no room on new nodes");
+    }
   }
 
   private static void replicaSet(Value set, Decoded into) {

@@ -40,8 +40,11 @@ public record Kind(String apiVersion, String name, String plural, Fields fields,
     if (written.equals(apiVersion)) {
       return true;
     }
-    String group = groupOf(written);
-    return group.equals(group()) || group.indexOf('.') < 0;
+    return groupOf(written).equals(group()) || !isCustom(object);
+  }
+
+  static boolean isCustom(Value object) {
+    return groupOf(object.get("apiVersion").text()).indexOf('.') >= 0;
   }
 
   private static String groupOf(String apiVersion) {

@@ -39,14 +39,11 @@ record LimitRange(String namespace, String name, List<Item> items) implements Cl
 
   private static Item item(Value item) {
     Resources min = item.get("min").resources();
-    Resources max = item.get("max").resources();
+    Resources max = item.get("max").bounds();
     Resources limits = max.withAll(item.get("default").resources());
     Resources requests = min.withAll(limits).withAll(item.get("defaultRequest").resources());
     Value written = item.get("maxLimitRequestRatio");
-    Resources ratios = Resources.NONE;
-    for (String name : written.resources().names()) {
-      ratios = ratios.with(name, written.check(() -> written.get(name).quantity().milliValue()));
-    }
+    Resources ratios = written.bounds(written.bounds().names().toArray(String[]::new));
     return new Item(item.get("type").required().text(), requests, limits, min, max, ratios);
   }
 

@@ -52,7 +52,8 @@ final class PodSpecs {
             .unsimulated(unsimulated(spec));
     boolean hostNetwork = spec.get("hostNetwork").bool();
     for (Value each : containers(spec.get("initContainers"))) {
-      boolean sidecar = each.get("restartPolicy").text().equals("Always");
+      boolean sidecar =
+          each.get("restartPolicy").oneOf("", "Always", "Never", "OnFailure").equals("Always");
       builder.initContainer(container(each, sidecar));
       if (sidecar) {
         addHostPorts(each, hostNetwork, builder);

@@ -58,7 +58,12 @@ final class Pods {
     String nodeName = spec.get("nodeName").sharedText();
     // What is left is alike in all replicas, and so is decoded once.
     spec.remove("nodeName");
-    spec.get("volumes").removeIf(Pods::isNameOnly);
+    for (Value volume : spec.get("volumes").list()) {
+      // A token volume has a name of its own in every pod, and nothing else that is read.
+      if (volume.size() == 1) {
+        volume.remove("name");
+      }
+    }
     return Pod.builder(pod.name())
         .namespace(pod.namespace())
         .labels(metadata.get("labels").labels())
@@ -68,11 +73,6 @@ final class Pods {
         .spec(resized(spec.shared(SPEC), spec, status))
         .status(status(metadata, status))
         .build();
-  }
-
-  /** Token volumes have a name of their own in every pod, and nothing else that is read. */
-  private static boolean isNameOnly(Value volume) {
-    return volume.size() == 1 && volume.has("name");
   }
 
   private static PodSpec spec(Value spec) {

@@ -51,13 +51,6 @@ final class Policies {
 
   /** CPU is in millicores under each of its names. */
   private static Resources amounts(Value written) {
-    Resources amounts = written.resources();
-    for (String name : List.of("requests.cpu", "limits.cpu")) {
-      if (written.has(name)) {
-        Value cpu = written.get(name);
-        amounts = amounts.with(name, cpu.check(() -> cpu.quantity().milliValue()));
-      }
-    }
-    return amounts;
+    return written.bounds("requests.cpu", "limits.cpu");
   }
 }

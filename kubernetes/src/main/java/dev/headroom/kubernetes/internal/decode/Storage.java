@@ -114,7 +114,7 @@ final class Storage {
         new ClaimSpec(
             annotations(object).getOrDefault("volume.beta.kubernetes.io/storage-class", named),
             spec.get("accessModes").list(Storage::accessMode),
-            size.resources().get("storage"),
+            size.bounds().get("storage"),
             spec.get("volumeMode").oneOf("", "Filesystem", "Block").equals("Block"),
             spec.has("selector")
                 ? SelectorDecoder.labels(spec.get("selector"))

@@ -20,6 +20,7 @@ import dev.headroom.core.VolumeClaim;
 import dev.headroom.core.Workload;
 import dev.headroom.kubernetes.internal.syntax.Fields;
 import dev.headroom.kubernetes.internal.syntax.ObjectSink;
+import dev.headroom.kubernetes.internal.syntax.Spool;
 import dev.headroom.kubernetes.internal.syntax.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ import java.util.Set;
  * Gathers manifests, and admits their workloads once the objects beside them have been read too.
  */
 public final class WorkloadCollector implements ObjectSink, Decoded {
-  /** Also serves custom kinds such as Argo's Rollout, which keep a template in the same place. */
+
   private static final Fields CONTROLLER =
       withIdentity(
           "spec?{replicas parallelism completions selector "
@@ -43,24 +44,30 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
   private static final Fields POD =
       withIdentity("metadata{" + Pods.OWNERS + "} status{phase} " + PodSpecs.FIELDS);
 
+  /** For kinds such as Argo's Rollout or Knative's Service, with a template in the usual place. */
   private static final Fields CUSTOM =
-      withIdentity("spec{replicas template{metadata{labels annotations} " + PodSpecs.FIELDS + "}}");
+      withIdentity(
+          "spec{replicas selector volumeClaimTemplates{"
+              + Storage.CLAIM_FIELDS
+              + "} template{metadata{labels annotations} "
+              + PodSpecs.FIELDS
+              + "}}");
 
-  private static final Map<String, String> BUILT_IN =
-      Map.of(
-          "Pod", "v1",
-          "ReplicationController", "v1",
-          "Deployment", "apps/v1",
-          "ReplicaSet", "apps/v1",
-          "StatefulSet", "apps/v1",
-          "DaemonSet", "apps/v1",
-          "Job", "batch/v1",
-          "CronJob", "batch/v1");
+  private static final Set<String> BUILT_IN =
+      Set.of(
+          "Pod",
+          "ReplicationController",
+          "Deployment",
+          "ReplicaSet",
+          "StatefulSet",
+          "DaemonSet",
+          "Job",
+          "CronJob");
 
   private final Cluster cluster;
   private final ClusterObjects.Builder objects;
   private final KindSink others = KindSink.decoding(Kinds.ALL, this);
-  private final List<Value> manifests = new ArrayList<>();
+  private final Spool manifests = new Spool();
   private final List<Value> claims = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
 
@@ -76,8 +83,13 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
 
   @Override
   public Fields fields(String kind) {
-    if (BUILT_IN.containsKey(kind)) {
+    if (BUILT_IN.contains(kind)) {
       return kind.equals(Workload.BARE_POD) ? POD : CONTROLLER;
+    }
+    if (kind.equals(Controllers.SERVICE.name())) {
+      // Its group may come later, and these fields serve both Knative's and the core kind.
+
+      return CUSTOM;
     }
     return Objects.requireNonNullElse(others.fields(kind), CUSTOM);
   }
@@ -89,18 +101,17 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
 
   @Override
   public void accept(String kind, Value object) {
-    boolean builtIn =
-        BUILT_IN.containsKey(kind) && !object.get("apiVersion").text().matches(".*\\..*/.*");
+    boolean builtIn = BUILT_IN.contains(kind) && !Kind.isCustom(object);
     if (builtIn || hasTemplate(object)) {
       manifests.add(object);
-    } else if (BUILT_IN.containsKey(kind)) {
+    } else if (BUILT_IN.contains(kind)) {
       object.warn(
           "skipped: "
               + object.get("apiVersion").text()
               + " keeps its pods in a form that is not read");
-    } else if (kind.equals(Storage.CLAIM.name())) {
+    } else if (kind.equals(Storage.CLAIM.name()) && Storage.CLAIM.includes(object)) {
       claims.add(object);
-    } else if (kind.equals(Kinds.NODE.name())) {
+    } else if (kind.equals(Kinds.NODE.name()) && Kinds.NODE.includes(object)) {
       object.warn("skipped: a node belongs to the cluster's state, not among the workloads");
     } else {
       others.accept(kind, object);
@@ -153,13 +164,14 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     }
     Templates templates = new Templates(known);
     Set<String> names = new HashSet<>();
-    for (Value manifest : manifests) {
-      Workload workload = workload(manifest, templates);
-      if (!names.add(workload.kind() + " " + workload.id())) {
-        manifest.warn("is given twice, and counts twice");
-      }
-      workloads.add(workload);
-    }
+    manifests.drain(
+        manifest -> {
+          Workload workload = workload(manifest, templates);
+          if (!names.add(workload.kind() + " " + workload.id())) {
+            manifest.warn("is given twice, and counts twice");
+          }
+          workloads.add(workload);
+        });
     return Joins.complete(objects.build(), cluster.pods());
   }
 

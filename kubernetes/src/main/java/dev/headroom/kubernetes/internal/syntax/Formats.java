@@ -36,9 +36,14 @@ final class Formats {
       charset = head[1] == 0 ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_16BE;
     }
     InputStream bytes = rejoined(head, mark, in);
-    return isJson(new String(head, mark, head.length - mark, charset))
-        ? new JsonTokens(source, bytes, charset)
-        : new YamlTokens(source, new InputStreamReader(bytes, charset));
+    String text = new String(head, mark, head.length - mark, charset);
+    if (!isJson(text)) {
+      return new YamlTokens(source, new InputStreamReader(new WithoutLogs(bytes), charset));
+    }
+    // Looking for logs would slow all JSON, and only a dump that opens with its nodes has them.
+    int nodeList = text.indexOf("\"NodeList\"");
+    return new JsonTokens(
+        source, nodeList >= 0 && nodeList < 64 ? new WithoutLogs(bytes) : bytes, charset);
   }
 
   /** YAML in flow style also opens with a bracket, but has a bare first key or a separator. */

@@ -1,5 +1,6 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import dev.headroom.kubernetes.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -76,6 +77,9 @@ public final class ObjectReader {
     String itemKind = "";
     String apiVersion = "";
     @Nullable Spool waiting;
+
+    /** What is wrong with the items, should they turn out to be a list's and no custom kind's. */
+    @Nullable InvalidInputException fault;
   }
 
   private final class Documents {
@@ -83,6 +87,7 @@ public final class ObjectReader {
     private final Tokens in;
     private final TreeBuilder tree;
     private String nextPage = "";
+    private boolean empty = true;
 
     Documents(Source source, Tokens in) {
       this.source = source;
@@ -92,25 +97,35 @@ public final class ObjectReader {
 
     String read() throws IOException {
       elements(null);
+      if (empty) {
+        warnings.add(source.at(0, "holds no Kubernetes objects"));
+      }
       return nextPage;
     }
 
     /** Reads documents, a bare array of objects, or the items of a list. */
     private void elements(@Nullable Enclosing list) throws IOException {
       for (Token token = in.next(); token != Token.END; token = in.next()) {
+        empty &= token == Token.NULL;
         if (token == Token.MAPPING) {
           object(list);
         } else if (token == Token.LIST) {
           elements(list);
-        } else if (token != Token.NULL) {
-          String text = in.text();
-          throw source.error(
-              in.line(),
-              "expected a Kubernetes object in JSON or YAML, but found \""
-                  + (text.length() > 40 ? text.substring(0, 40) + "..." : text)
-                  + "\"");
+        } else if (token != Token.NULL && list == null) {
+          throw stray();
+        } else if (token != Token.NULL && list != null && list.fault == null) {
+          list.fault = stray();
         }
       }
+    }
+
+    private InvalidInputException stray() throws IOException {
+      String text = in.text();
+      return source.error(
+          in.line(),
+          "expected a Kubernetes object in JSON or YAML, but found \""
+              + (text.length() > 40 ? text.substring(0, 40) + "..." : text)
+              + "\"");
     }
 
     private void object(@Nullable Enclosing list) throws IOException {
@@ -119,7 +134,8 @@ public final class ObjectReader {
       Fields fields = fieldsOf(kind);
       Enclosing items = null;
       boolean merges = false;
-      boolean builtUnderOtherKind = false;
+      boolean unpruned = false;
+      boolean built = false;
       while (in.next() == Token.KEY) {
         String key = in.text();
         if (key.equals("items") && (kind.isEmpty() || isList(kind))) {
@@ -133,12 +149,14 @@ public final class ObjectReader {
         boolean ofDump = key.equals(DumpWriter.VERSION_KEY) || key.equals(DumpWriter.WARNINGS_KEY);
         merges |= tree.field(object, key, ofDump ? LIST : fields);
         if (namesKind) {
-          kind = object.get("kind").text(kind);
+          String named = object.get("kind").text(kind);
+          unpruned |= built && !named.equals(kind);
+          kind = named;
           fields = fieldsOf(kind);
         } else if (ofDump) {
           DumpWriter.checkVersion(object.get(DumpWriter.VERSION_KEY));
         } else {
-          builtUnderOtherKind |= kind.isEmpty() && !key.equals("apiVersion");
+          built |= !key.equals("apiVersion");
         }
       }
       if (merges) {
@@ -148,7 +166,7 @@ public final class ObjectReader {
       if (items != null && (kind.isEmpty() || isList(kind))) {
         endList(object, kind, items);
       } else if (!kind.isEmpty()) {
-        deliver(object, kind, list, builtUnderOtherKind);
+        deliver(object, kind, list, unpruned || merges);
       } else if (list != null) {
         list.waiting = list.waiting == null ? new Spool() : list.waiting;
         list.waiting.add(object);
@@ -179,17 +197,22 @@ public final class ObjectReader {
       if (token == Token.LIST) {
         elements(items);
       } else if (token != Token.NULL) {
-        throw source.error(in.line(), "items must be a list");
+        items.fault = source.error(in.line(), "items must be a list");
+        while (token == Token.MAPPING && in.next() == Token.KEY) {
+          in.skipValue();
+        }
       }
       return items;
     }
 
     private void endList(Value list, String kind, Enclosing items) throws IOException {
+      if (items.fault != null) {
+        throw items.fault;
+      }
       describe(items, list, kind);
       Spool waiting = items.waiting;
       if (waiting != null) {
         waiting.drain(
-            source,
             item -> {
               if (items.itemKind.isEmpty()) {
                 withoutKind(item);

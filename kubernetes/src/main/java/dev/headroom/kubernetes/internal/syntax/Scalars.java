@@ -3,6 +3,7 @@ package dev.headroom.kubernetes.internal.syntax;
 import dev.headroom.core.Labels;
 import dev.headroom.core.Quantity;
 import dev.headroom.core.Resources;
+import dev.headroom.kubernetes.InvalidInputException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
@@ -11,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -80,17 +82,48 @@ final class Scalars {
   }
 
   static Resources resources(Value mapping) {
+    Resources all = Resources.NONE;
+    for (Value field : amounts(mapping)) {
+      Resources before = all;
+      all = field.check(() -> before.with(field.key, quantity(field)));
+    }
+    return all;
+  }
+
+  static Resources bounds(Value mapping, List<String> inThousandths) {
+    Resources all = Resources.NONE;
+    for (Value field : amounts(mapping)) {
+      boolean thousandths = field.key.equals(Resources.CPU) || inThousandths.contains(field.key);
+      all = all.with(field.key, bound(field, thousandths));
+    }
+    return all;
+  }
+
+  private static long bound(Value value, boolean thousandths) {
+    Quantity quantity;
+    try {
+      quantity = quantity(value);
+    } catch (InvalidInputException e) {
+      // A well-formed quantity without a minus sign can be refused for its size alone.
+      if (value.text.length() <= MAX_NUMBER_LENGTH
+          && value.text.matches("\\d+(\\.\\d*)?([KMGTPE]i|[kMGTPE]|[eE]\\+?\\d+)?")) {
+        return Long.MAX_VALUE;
+      }
+      throw e;
+    }
+    if (!thousandths) {
+      return quantity.value();
+    }
+    return quantity.value() > Long.MAX_VALUE / 1000 ? Long.MAX_VALUE : quantity.milliValue();
+  }
+
+  private static List<Value> amounts(Value mapping) {
     if (mapping.size() > InputLimits.RESOURCES) {
       throw mapping.error(InputLimits.passed(InputLimits.RESOURCES, "resource names"));
     }
-    Resources all = Resources.NONE;
-    for (Value field : mapping.fields()) {
-      if (field.isPresent()) {
-        Resources before = all;
-        all = field.check(() -> before.with(field.key, quantity(field)));
-      }
-    }
-    return all;
+    List<Value> fields = mapping.fields();
+    fields.removeIf(field -> !field.isPresent());
+    return fields;
   }
 
   static Labels labels(Value mapping) {

@@ -7,7 +7,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -15,10 +18,10 @@ import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the items of a typed list, compressed, until the list's kind arrives. With sorted keys it
- * comes after them, and they name no kind of their own.
+ * Holds objects, compressed, that cannot be decoded yet: the items of a typed list whose kind comes
+ * after them, and manifests until the classes beside them are known.
  */
-final class Spool {
+public final class Spool {
   private static final Token[] TOKENS = Token.values();
 
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -26,11 +29,15 @@ final class Spool {
       new DataOutputStream(
           new BufferedOutputStream(
               new DeflaterOutputStream(bytes, new Deflater(Deflater.BEST_SPEED))));
-  private int count;
+  private final List<Source> sources = new ArrayList<>();
 
-  void add(Value item) throws IOException {
-    write(item, 0);
-    count++;
+  public void add(Value object) {
+    try {
+      write(object, 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    sources.add(object.source);
   }
 
   /** Lines are written as differences, which repeat from item to item and so compress. */
@@ -52,16 +59,19 @@ final class Spool {
     out.write(encoded);
   }
 
-  /** Hands back the items in their order. */
-  void drain(Source source, Consumer<Value> each) throws IOException {
-    out.close();
-    try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(
-                new InflaterInputStream(new ByteArrayInputStream(bytes.toByteArray()))))) {
-      for (int i = 0; i < count; i++) {
+  /** Hands back the objects in their order. Nothing can be added afterwards. */
+  public void drain(Consumer<Value> each) {
+    try {
+      out.close();
+      DataInputStream in =
+          new DataInputStream(
+              new BufferedInputStream(
+                  new InflaterInputStream(new ByteArrayInputStream(bytes.toByteArray()))));
+      for (Source source : sources) {
         each.accept(read(in, source, null));
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -226,6 +226,16 @@ public final class Value {
     return first == null && text.isEmpty() ? Resources.NONE : shared(RESOURCES);
   }
 
+  /**
+   * Returns this mapping of upper bounds or sizes, where people write {@code 8Ei} and the like for
+   * "no limit". What overflows reads as the most that the model holds.
+   *
+   * @param inThousandths the names, besides {@code cpu}, whose amounts are counted in thousandths
+   */
+  public Resources bounds(String... inThousandths) {
+    return Scalars.bounds(this, List.of(inThousandths));
+  }
+
   /** Returns this object's {@code metadata.name}, which it must have. */
   public String name() {
     return get("metadata").get("name").required().text();
