@@ -50,6 +50,12 @@ public record Run(int status, String out, String err) {
     }
   }
 
+  /** Asserts the whole of a JSON answer. The expected value is YAML, which needs fewer quotes. */
+  public void assertJson(String expected) {
+    JsonNode tree = new ObjectMapper().valueToTree(new org.yaml.snakeyaml.Yaml().load(expected));
+    assertThat(json()).isEqualTo(tree);
+  }
+
   /** Asserts a refusal: exit status 2, no result, and a message with no stack trace. */
   public void assertRefused(String... messageParts) {
     assertThat(status).as(out + err).isEqualTo(2);

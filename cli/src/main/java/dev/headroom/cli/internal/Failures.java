@@ -2,6 +2,7 @@ package dev.headroom.cli.internal;
 
 import dev.headroom.cli.internal.report.Escape;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.kubernetes.InvalidInputException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -37,6 +38,7 @@ final class Failures {
   private static boolean isBadInput(Throwable failure) {
     return failure instanceof ParameterException
         || failure instanceof UsageException
+        || failure instanceof InvalidInputException
         || failure instanceof IllegalArgumentException
         || isOverflow(failure);
   }

@@ -6,13 +6,16 @@ import java.util.List;
 /** The list of commands. A command's classes are loaded only when it is named. */
 public final class Commands {
   /** The names, in the order in which help lists them. */
-  public static final List<String> NAMES = List.of("completion");
+  public static final List<String> NAMES = List.of("fit", "explain", "dump", "completion");
 
   private Commands() {}
 
   /** Returns a new picocli command. */
   public static Object create(String name, Terminal terminal) {
     return switch (name) {
+      case "fit" -> new FitCommand(terminal);
+      case "explain" -> new ExplainCommand(terminal);
+      case "dump" -> new DumpCommand(terminal);
       case "completion" -> new CompletionCommand(terminal);
       default -> throw new IllegalArgumentException("there is no command " + name);
     };

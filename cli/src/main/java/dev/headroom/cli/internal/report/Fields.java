@@ -20,6 +20,12 @@ public final class Fields {
     return this;
   }
 
+  /** Adds all of another object's fields. */
+  public Fields putAll(Fields more) {
+    values.putAll(more.values);
+    return this;
+  }
+
   /** Adds a list whose elements are made as they are written, so that none is held in memory. */
   public <T> Fields list(String name, Iterable<T> items, Function<T, Object> element) {
     return put(name, new Mapped<>(items, element));

@@ -1,0 +1,68 @@
+package dev.headroom.cli.internal.command;
+
+import dev.headroom.cli.internal.ExitStatus;
+import dev.headroom.cli.internal.Progress;
+import dev.headroom.cli.internal.ResultStream;
+import dev.headroom.cli.internal.Terminal;
+import dev.headroom.cli.internal.report.Escape;
+import dev.headroom.kubernetes.Dump;
+import dev.headroom.kubernetes.Input;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "dump",
+    description =
+        "Saves what the other commands read from a live cluster, as one JSON file that holds no"
+            + " secrets or environment values.",
+    footer = "  headroom dump --context production --output-file cluster.json.gz")
+final class DumpCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin final ClusterOptions source = new ClusterOptions();
+
+  @Option(
+      names = "--output-file",
+      paramLabel = "FILE",
+      order = 0,
+      description =
+          "Write this file, whole or not at all, and gzipped if it ends in .gz. Default: standard"
+              + " output.")
+  @Nullable Path file;
+
+  DumpCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<String> warnings;
+    try (Progress progress = Progress.start(terminal)) {
+      warnings = source.read(new Inputs(terminal), progress, this::write);
+    }
+    for (String warning : warnings) {
+      terminal.err().println("Warning: " + Escape.visible(warning));
+    }
+    return ExitStatus.ANSWERED;
+  }
+
+  private List<String> write(List<Input> inputs) throws IOException {
+    if (file != null) {
+      try {
+        return Dump.save(inputs, file);
+      } catch (IOException e) {
+        throw new IOException("cannot write " + file + ": " + e, e);
+      }
+    }
+    List<String> warnings = new ArrayList<>();
+    ResultStream.write(terminal, out -> warnings.addAll(Dump.write(inputs, out)));
+    return warnings;
+  }
+}
