@@ -8,8 +8,11 @@ import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The kinds of profile that send the estimators down different paths. */
 public final class TestCheckers {
@@ -69,6 +72,13 @@ public final class TestCheckers {
               .build();
       default -> PredicateChecker.standard();
     };
+  }
+
+  /** Time that runs out at a given look at the clock, so that a test does not depend on speed. */
+  public static Limits timeFor(int looks) {
+    AtomicLong ticks = new AtomicLong();
+    return Limits.DEFAULT.withMaxTime(
+        Duration.ofSeconds(looks), () -> Instant.ofEpochSecond(ticks.getAndIncrement()));
   }
 
   /** Everything that a question could leave behind in a snapshot, indexes included. */

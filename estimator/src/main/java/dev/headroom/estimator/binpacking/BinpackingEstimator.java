@@ -78,7 +78,7 @@ public final class BinpackingEstimator {
           packed.placements().expand(Placement::new),
           packer.explain(packed, blueprints),
           packed.stoppedBy(simulation.budget()),
-          List.copyOf(simulation.warningsAbout(groups)));
+          simulation.warningsAbout(groups));
     }
   }
 }

@@ -68,6 +68,15 @@ public final class Candidates {
     return slots[position];
   }
 
+  /** Returns the slots, as a new set. */
+  public BitSet slots() {
+    BitSet all = new BitSet();
+    for (int position = 0; position < size; position++) {
+      all.set(slots[position]);
+    }
+    return all;
+  }
+
   public void append(int slot) {
     if (size == slots.length) {
       slots = Arrays.copyOf(slots, 2 * size);

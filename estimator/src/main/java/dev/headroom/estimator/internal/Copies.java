@@ -187,6 +187,6 @@ public final class Copies {
 
   /** Returns how many nodes give each reason against one more copy; call {@link #place} first. */
   public Map<String, Integer> reasonsAgainstNext() {
-    return simulation.prepare(next()).reasons(simulation.state().nodes());
+    return simulation.reasons(next(), simulation.state().occupiedSlots()).toMap();
   }
 }

@@ -203,27 +203,12 @@ public final class PackingAttempt implements AutoCloseable {
    * blueprint.
    */
   public List<Unplaced> explain(List<PodGroup> leftovers, List<Blueprint> blueprints) {
-    PodRuns<Map<String, Integer>> unplaced = new PodRuns<>();
-    for (PodGroup group : leftovers) {
-      List<Pod> pods = group.pods();
-      int first = 0;
-      while (first < pods.size()) {
-        boolean late = simulation.budget().ranOut();
-        int count =
-            !late && simulation.prepare(pods.get(first)).isOpaque() ? 1 : pods.size() - first;
-        unplaced.add(pods, first, count, late ? Map.of() : reasons(pods.get(first), blueprints));
-        first += count;
-      }
-    }
-    return unplaced.expand(Unplaced::new);
+    return simulation.explain(
+        leftovers.stream().map(PodGroup::pods).toList(), pod -> reasons(pod, blueprints));
   }
 
   private Map<String, Integer> reasons(Pod pod, List<Blueprint> blueprints) {
-    ReasonCounts reasons = new ReasonCounts();
-    PodCheck check = simulation.prepare(pod);
-    for (int position = 0; position < candidates.size(); position++) {
-      reasons.add(check.refusal(simulation.at(candidates.slotAt(position))));
-    }
+    ReasonCounts reasons = simulation.reasons(pod, candidates.slots());
     for (Blueprint blueprint : blueprints) {
       try (Fork unused = simulation.snapshot().openFork()) {
         NodeState fresh = blueprint.addTo(simulation.state(), nextNode(blueprint));

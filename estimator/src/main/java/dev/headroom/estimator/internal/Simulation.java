@@ -3,20 +3,21 @@ package dev.headroom.estimator.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Pod;
-import dev.headroom.core.PodSpec;
 import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.Unplaced;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.internal.PodCheck;
 import dev.headroom.predicates.internal.Profile;
+import dev.headroom.predicates.internal.ReasonCounts;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.Fork;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.NodeState;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 
 /** One question's workbench: a fork of a delta snapshot, which closing reverts. One thread only. */
 public final class Simulation implements AutoCloseable {
@@ -58,6 +59,11 @@ public final class Simulation implements AutoCloseable {
     return profile.prepare(snapshot, pod);
   }
 
+  /** Counts the refusals that the nodes in some slots give a pod. It uses the set up. */
+  public ReasonCounts reasons(Pod pod, BitSet slots) {
+    return prepare(pod).reasons(state, slots);
+  }
+
   /** Returns the present version of the node in a slot that is known to be in use. */
   public NodeState at(int slot) {
     return requireNonNull(state.at(slot));
@@ -65,19 +71,30 @@ public final class Simulation implements AutoCloseable {
 
   /** Returns the slots of all nodes, in order. */
   public int[] slots() {
-    return state.nodes().stream().mapToInt(NodeState::slot).toArray();
+    return state.occupiedSlots().stream().toArray();
   }
 
   /** Returns the warnings about some pods; of those with one spec, only the first is named. */
   public List<String> warningsAbout(List<PodGroup> groups) {
-    Set<PodSpec> seen = new HashSet<>();
-    List<String> warnings = new ArrayList<>();
-    for (PodGroup group : groups) {
-      if (!group.pods().isEmpty() && seen.add(group.pods().get(0).spec())) {
-        warnings.addAll(checker.warnings(group.pods().get(0)));
+    return new PodWarnings(checker)
+        .addAll(groups.stream().flatMap(group -> group.pods().stream().limit(1)).toList())
+        .toList();
+  }
+
+  /** Gives lists of like pods their reasons, asking once a list where the plugins allow it. */
+  public List<Unplaced> explain(
+      List<List<Pod>> leftovers, Function<Pod, Map<String, Integer>> reasons) {
+    PodRuns<Map<String, Integer>> unplaced = new PodRuns<>();
+    for (List<Pod> pods : leftovers) {
+      int first = 0;
+      while (first < pods.size()) {
+        boolean late = budget.ranOut();
+        int count = !late && prepare(pods.get(first)).isOpaque() ? 1 : pods.size() - first;
+        unplaced.add(pods, first, count, late ? Map.of() : reasons.apply(pods.get(first)));
+        first += count;
       }
     }
-    return warnings;
+    return unplaced.expand(Unplaced::new);
   }
 
   @Override

@@ -167,7 +167,7 @@ public final class WholeSets {
     return blocked == null
         ? Map.of()
         : simulation
-            .prepare(blocked.supply.get(blocked.placed))
-            .reasons(simulation.state().nodes());
+            .reasons(blocked.supply.get(blocked.placed), simulation.state().occupiedSlots())
+            .toMap();
   }
 }

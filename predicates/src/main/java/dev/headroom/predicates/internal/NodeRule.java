@@ -28,6 +28,13 @@ public final class NodeRule extends FixedReasonRule {
   }
 
   @Override
+  void countRefusals(DeltaState cluster, BitSet slots, ReasonCounts counts) {
+    int before = slots.cardinality();
+    slots.andNot(rejected(cluster));
+    counts.add(reasons, before - slots.cardinality());
+  }
+
+  @Override
   public void limit(DeltaState cluster, int[] room) {
     BitSet rejected = rejected(cluster);
     for (int slot = rejected.nextSetBit(0); slot >= 0; slot = rejected.nextSetBit(slot + 1)) {

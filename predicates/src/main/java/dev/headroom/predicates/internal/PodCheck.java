@@ -20,7 +20,6 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -220,13 +219,20 @@ public final class PodCheck {
         : new Refusal(owners.get(refusing).name(), rules.get(refusing).reasons(node));
   }
 
-  /** Returns how many of some nodes give each reason. */
-  public Map<String, Integer> reasons(List<NodeState> nodes) {
+  /** Counts the refusals of the nodes in some slots, a rule at a time. It uses the set up. */
+  public ReasonCounts reasons(DeltaState state, BitSet slots) {
     ReasonCounts counts = new ReasonCounts();
-    for (NodeState node : nodes) {
-      counts.add(refusal(node));
+    for (Pod nominated : state.nominations().all()) {
+      NodeState node = state.node(nominated.status().nominatedNode());
+      if (node != null && slots.get(node.slot())) {
+        counts.add(refusal(node));
+        slots.clear(node.slot());
+      }
     }
-    return counts.toMap();
+    for (Rule rule : rules) {
+      rule.countRefusals(state, slots, counts);
+    }
+    return counts;
   }
 
   /** Returns how many copies in a row an accepted node takes; see {@link Rule#room}. */

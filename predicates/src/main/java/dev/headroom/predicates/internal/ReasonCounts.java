@@ -15,8 +15,14 @@ public final class ReasonCounts {
 
   /** Counts one node's refusal; null stands for a node that takes the pod. */
   public void add(@Nullable Refusal refusal) {
-    for (int i = 0; refusal != null && i < refusal.reasons().size(); i++) {
-      counts.addTo(refusal.reasons().get(i), 1);
+    if (refusal != null) {
+      add(refusal.reasons(), 1);
+    }
+  }
+
+  void add(List<String> reasons, int nodes) {
+    for (int i = 0; i < reasons.size() && nodes > 0; i++) {
+      counts.addTo(reasons.get(i), nodes);
     }
   }
 

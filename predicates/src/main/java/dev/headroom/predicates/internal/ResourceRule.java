@@ -5,27 +5,18 @@ import dev.headroom.core.Resources;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.Indexes;
 import dev.headroom.snapshot.internal.NodeState;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** What a pod needs of a node's free resources. The estimators also read it, to skip full nodes. */
 public final class ResourceRule extends Rule {
-  private static final List<String> FIRST_IN_REASONS =
-      List.of(Resources.PODS, Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
-
   private final String[] names;
   private final long[] amounts;
   private final Indexes.FreeAmounts[] free;
   private final int size;
   private final boolean resized;
-
-  /** Reasons by the set of short resources, since thousands of nodes give the same few. */
-  private @Nullable Map<BitSet, List<String>> reasonsByShortage;
 
   public ResourceRule(PodSpec spec, Predicate<String> checked, Indexes cluster) {
     Resources requests = spec.requests();
@@ -71,30 +62,34 @@ public final class ResourceRule extends Rule {
 
   @Override
   public List<String> reasons(NodeState node) {
-    BitSet shortage = new BitSet(size);
+    List<String> reasons = new ArrayList<>(2);
     for (int i = 0; i < size; i++) {
       if (free[i].on(node) < amounts[i]) {
-        shortage.set(i);
+        reasons.add(reason(i));
       }
     }
-    if (reasonsByShortage == null) {
-      reasonsByShortage = new HashMap<>();
-    }
-    return reasonsByShortage.computeIfAbsent(shortage, this::describe);
+    return reasons;
   }
 
-  private List<String> describe(BitSet shortage) {
-    return List.copyOf(
-        shortage.stream()
-            .mapToObj(i -> names[i])
-            .sorted(
-                Comparator.comparingInt(
-                    name ->
-                        FIRST_IN_REASONS.contains(name)
-                            ? FIRST_IN_REASONS.indexOf(name)
-                            : FIRST_IN_REASONS.size()))
-            .map(name -> name.equals(Resources.PODS) ? "Too many pods" : "Insufficient " + name)
-            .toList());
+  private String reason(int index) {
+    return index == 0 ? "Too many pods" : "Insufficient " + names[index];
+  }
+
+  @Override
+  void countRefusals(DeltaState cluster, BitSet slots, ReasonCounts counts) {
+    long[] asked = slots.toLongArray();
+    for (int i = 0; i < size; i++) {
+      long[] left = cluster.free(names[i]).bySlot();
+      long[] lacking = new long[asked.length];
+      int end = Math.min(left.length, asked.length * Long.SIZE);
+      for (int slot = 0; slot < end; slot++) {
+        lacking[slot / Long.SIZE] |= (left[slot] < amounts[i] ? 1L : 0L) << slot;
+      }
+      BitSet refused = BitSet.valueOf(lacking);
+      refused.and(BitSet.valueOf(asked));
+      counts.add(List.of(reason(i)), refused.cardinality());
+      slots.andNot(refused);
+    }
   }
 
   /**

@@ -1,11 +1,14 @@
 package dev.headroom.predicates.internal;
 
 import dev.headroom.core.Pod;
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.predicates.NodeFilter;
 import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.NodeState;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -39,6 +42,19 @@ public abstract class Rule implements NodeFilter {
       NodeState node = room[slot] > 0 ? cluster.at(slot) : null;
       if (node != null) {
         room[slot] = accepts(node) ? Math.min(room[slot], room(node)) : 0;
+      }
+    }
+  }
+
+  /**
+   * Counts the reasons of the nodes among {@code slots} that it refuses, and removes those slots.
+   */
+  void countRefusals(DeltaState cluster, BitSet slots, ReasonCounts counts) {
+    for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+      NodeState node = requireNonNull(cluster.at(slot));
+      if (!accepts(node)) {
+        counts.add(reasons(node), 1);
+        slots.clear(slot);
       }
     }
   }

@@ -171,7 +171,7 @@ public final class DeltaState implements Indexes {
 
   private void account(NodeState node, int sign, boolean sameNames) {
     if (!sameNames) {
-      nodes.nameChanged(node, sign);
+      nodes.membershipChanged(node, sign);
     }
     nodes.addFree(node.slot(), node.node().allocatable(), sign);
     nodeIndexes.nodeChanged(node, sign);
@@ -205,6 +205,11 @@ public final class DeltaState implements Indexes {
 
   public @Nullable NodeState at(int slot) {
     return nodes.at(slot);
+  }
+
+  /** Returns the slots that hold a node, as a new set. */
+  public BitSet occupiedSlots() {
+    return nodes.occupied();
   }
 
   public int nodeCount() {

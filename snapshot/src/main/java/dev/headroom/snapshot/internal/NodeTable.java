@@ -5,6 +5,7 @@ import dev.headroom.core.Resources;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +24,12 @@ final class NodeTable {
   private @Nullable NodeState[] states;
   private Object2IntOpenHashMap<String> slotByName;
   private boolean namesShared;
+  private final BitSet occupied;
   private int slotLimit;
 
   NodeTable() {
     states = new NodeState[FIRST_CAPACITY];
+    occupied = new BitSet();
     slotByName = new Object2IntOpenHashMap<>();
     slotByName.defaultReturnValue(NodeState.NO_SLOT);
     podColumn = column(Resources.PODS);
@@ -35,6 +38,7 @@ final class NodeTable {
   private NodeTable(NodeTable original) {
     int capacity = original.slotLimit + FIRST_CAPACITY;
     states = Arrays.copyOf(original.states, capacity);
+    occupied = BitSet.valueOf(original.occupied.toLongArray());
     slotByName = original.slotByName;
     namesShared = true;
     slotLimit = original.slotLimit;
@@ -105,7 +109,12 @@ final class NodeTable {
     states[slot] = node;
   }
 
-  void nameChanged(NodeState node, int change) {
+  BitSet occupied() {
+    return (BitSet) occupied.clone();
+  }
+
+  void membershipChanged(NodeState node, int change) {
+    occupied.set(node.slot(), change > 0);
     if (namesShared) {
       slotByName = slotByName.clone();
       namesShared = false;

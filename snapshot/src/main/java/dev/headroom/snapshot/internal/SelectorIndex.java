@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * of its selector's {@code In} conditions, its anchor: labels that lack that cannot match. Entries
  * with no anchor are candidates for all labels.
  */
-final class SelectorIndex<T> {
+public final class SelectorIndex<T> {
   private final Map<String, Map<String, List<T>>> anchored = new HashMap<>();
   private final List<T> unanchored = new ArrayList<>();
 
@@ -39,6 +39,11 @@ final class SelectorIndex<T> {
       }
     }
     return best;
+  }
+
+  /** Files an entry that will never be removed. */
+  public void file(LabelSelector selector, T entry) {
+    add(bestAnchor(selector, unused -> 0), entry);
   }
 
   void add(@Nullable Requirement anchor, T entry) {
@@ -76,7 +81,7 @@ final class SelectorIndex<T> {
   }
 
   /** Returns each entry that might match, once. The list must not be changed or kept. */
-  List<T> candidates(Labels labels) {
+  public List<T> candidates(Labels labels) {
     List<T> found = unanchored;
     for (int i = 0; i < labels.size() && !anchored.isEmpty(); i++) {
       List<T> more = filedUnder(labels.key(i), labels.value(i));
