@@ -69,13 +69,7 @@ public final class PredicateChecker {
 
   /** Returns the first node, in the snapshot's order, that takes a pod. O(nodes tried). */
   public Optional<String> findNode(ClusterSnapshot snapshot, Pod pod) {
-    PodCheck check = prepare(snapshot, pod);
-    for (NodeState node : Indexes.of(snapshot).nodes()) {
-      if (check.accepts(node)) {
-        return Optional.of(node.name());
-      }
-    }
-    return Optional.empty();
+    return Indexes.of(snapshot).firstNode(prepare(snapshot, pod)::accepts).map(NodeState::name);
   }
 
   /**

@@ -15,13 +15,12 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.Copies;
+import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.quota.QuotaLimit;
 import dev.headroom.predicates.PredicateChecker;
-import dev.headroom.predicates.internal.Profile;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.snapshot.internal.Indexes;
 import dev.headroom.testkit.RandomCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -123,9 +122,7 @@ class SetEstimatorTest {
           Optional<String> node = checker.findNode(snapshot, pod);
           if (node.isEmpty()) {
             return List.of(
-                sets,
-                Optional.of(component),
-                Profile.of(checker).prepare(snapshot, pod).reasons(Indexes.of(snapshot).nodes()));
+                sets, Optional.of(component), new NaiveReference(checker).reasons(snapshot, pod));
           }
           snapshot.forceAddPod(pod, node.get());
         }

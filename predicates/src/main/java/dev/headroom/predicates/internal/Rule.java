@@ -1,8 +1,8 @@
 package dev.headroom.predicates.internal;
 
-import dev.headroom.core.Pod;
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.core.Pod;
 import dev.headroom.predicates.NodeFilter;
 import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.NodeInfo;

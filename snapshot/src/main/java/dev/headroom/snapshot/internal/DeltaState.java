@@ -8,6 +8,7 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -241,6 +242,17 @@ public final class DeltaState implements Indexes {
   @Override
   public List<NodeState> nodes() {
     return nodes.list();
+  }
+
+  @Override
+  public Optional<NodeState> firstNode(Predicate<NodeState> test) {
+    for (int slot = 0; slot < slotLimit(); slot++) {
+      NodeState node = nodes.at(slot);
+      if (node != null && test.test(node)) {
+        return Optional.of(node);
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -5,6 +5,8 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.snapshot.ClusterView;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ public interface Indexes {
   }
 
   List<NodeState> nodes();
+
+  /** Returns the first node that passes a test, without listing the rest. */
+  Optional<NodeState> firstNode(Predicate<NodeState> test);
 
   @Nullable NodeState node(String name);
 

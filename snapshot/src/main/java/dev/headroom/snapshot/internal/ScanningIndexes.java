@@ -6,14 +6,21 @@ import dev.headroom.core.Resources;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Answers each question by looking at every node and pod, as the scheduler itself does. */
 public record ScanningIndexes(
     List<NodeState> nodes, Nominations nominations, ClusterObjects objects) implements Indexes {
   @Override
+  public Optional<NodeState> firstNode(Predicate<NodeState> test) {
+    return nodes.stream().filter(test).findFirst();
+  }
+
+  @Override
   public @Nullable NodeState node(String name) {
-    return nodes.stream().filter(node -> node.name().equals(name)).findFirst().orElse(null);
+    return firstNode(node -> node.name().equals(name)).orElse(null);
   }
 
   @Override

@@ -47,12 +47,7 @@ public final class NaiveReference {
       for (int count = 0; ; count++) {
         Optional<String> node = checker.findNode(snapshot, replicas.get(count));
         if (node.isEmpty() || count == most) {
-          Explanation next = checker.explain(snapshot, replicas.get(count));
-          Map<String, Integer> reasons =
-              next.podRefusal()
-                  .filter(refusal -> snapshot.nodeCount() > 0)
-                  .map(refusal -> Map.of(refusal.reasons().get(0), snapshot.nodeCount()))
-                  .orElse(next.reasons());
+          Map<String, Integer> reasons = reasons(snapshot, replicas.get(count));
           return new ReplicaEstimate(
               count,
               nodes,
@@ -65,6 +60,18 @@ public final class NaiveReference {
         nodes.merge(node.get(), 1, Integer::sum);
       }
     }
+  }
+
+  /**
+   * Returns how many nodes give each reason against a pod; a PreFilter's refusal counts for all.
+   */
+  public Map<String, Integer> reasons(ClusterSnapshot snapshot, Pod pod) {
+    Explanation explanation = checker.explain(snapshot, pod);
+    return explanation
+        .podRefusal()
+        .filter(refusal -> snapshot.nodeCount() > 0)
+        .map(refusal -> Map.of(refusal.reasons().get(0), snapshot.nodeCount()))
+        .orElse(explanation.reasons());
   }
 
   /** Packs groups first-fit decreasing, again and again until the plan replays on its nodes. */

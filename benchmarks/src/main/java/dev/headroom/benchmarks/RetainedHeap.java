@@ -1,0 +1,47 @@
+package dev.headroom.benchmarks;
+
+import dev.headroom.core.Cluster;
+import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.DeltaClusterSnapshot;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Prints the heap that a snapshot of {@code large} keeps alive, model and indexes included, at each
+ * given scale.
+ */
+public final class RetainedHeap {
+  private RetainedHeap() {}
+
+  public static void main(String[] scales) {
+    // Loads the classes, whose own data is no part of a snapshot.
+    snapshotInUse(Workloads.running(10));
+    for (String scale : scales) {
+      long before = usedHeap();
+      ClusterSnapshot snapshot = snapshotInUse(Workloads.large(Integer.parseInt(scale)));
+      double megabytes = (double) (usedHeap() - before) / 1e6;
+      System.out.printf(
+          Locale.ROOT,
+          "The snapshot of %d nodes retains %.1f MB%n",
+          snapshot.nodeCount(),
+          megabytes);
+    }
+  }
+
+  private static ClusterSnapshot snapshotInUse(Cluster cluster) {
+    ClusterSnapshot snapshot = DeltaClusterSnapshot.of(cluster);
+    for (String rule : List.of("one-per-host", "spread")) {
+      new ReplicaEstimator(PredicateChecker.standard())
+          .count(snapshot, Workloads.probe("probe", rule, 0));
+    }
+    return snapshot;
+  }
+
+  private static long usedHeap() {
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+}

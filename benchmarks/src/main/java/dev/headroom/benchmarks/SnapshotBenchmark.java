@@ -1,0 +1,96 @@
+package dev.headroom.benchmarks;
+
+import dev.headroom.core.Pod;
+import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
+import dev.headroom.snapshot.DeltaClusterSnapshot;
+import dev.headroom.snapshot.NodeInfo;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** The smallest what-if questions, on {@code large}. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+public class SnapshotBenchmark {
+  private static final String NODE = "node-02500";
+
+  @Param({"seen", "unseen"})
+  public String shape = "seen";
+
+  private final PredicateChecker checker = PredicateChecker.standard();
+  private final ClusterSnapshot snapshot = DeltaClusterSnapshot.of(Workloads.large(1));
+  private Probes probes = new Probes("seen", "plain");
+
+  /** The same snapshot under open forks, each of which has made a change. */
+  @State(Scope.Thread)
+  public static class Depth {
+    @Param({"0", "100"})
+    public int depth;
+
+    @Setup
+    public void fork(SnapshotBenchmark benchmark) {
+      for (int i = 0; i < depth; i++) {
+        benchmark.snapshot.fork();
+        benchmark.snapshot.forceAddPod(
+            Workloads.probe("layer-" + i, "plain", 0), "node-0" + (1000 + i));
+      }
+    }
+  }
+
+  @Setup
+  public void setUp() {
+    // A snapshot in use has indexes, and every change must keep them current.
+    for (String rule : List.of("one-per-host", "spread")) {
+      checker.findNode(snapshot, Workloads.probe("svc-1", rule, 0));
+    }
+    probes = new Probes(shape, "plain");
+    Answers.requireEqual(forkAddRevert(new Depth()), 31, "the node's pods in the fork");
+    Answers.require(forkScheduleOnNamedNodeRevert(), "the node refused the pod");
+    Answers.require(
+        forkScheduleOnAnyNodeRevert().equals("node-00000"), "the first node refused the pod");
+    Answers.requireEqual(
+        snapshot.nodes().stream().mapToInt(NodeInfo::podCount).sum(),
+        150_000,
+        "the pods after the reverts");
+  }
+
+  @Benchmark
+  public int forkAddRevert(Depth unused) {
+    snapshot.fork();
+    snapshot.forceAddPod(probes.next(), NODE);
+    int pods = snapshot.node(NODE).orElseThrow().podCount();
+    snapshot.revert();
+    return pods;
+  }
+
+  @Benchmark
+  public boolean forkScheduleOnNamedNodeRevert() {
+    Pod pod = probes.next();
+    snapshot.fork();
+    boolean fits = checker.check(snapshot, pod, NODE).isEmpty();
+    if (fits) {
+      snapshot.forceAddPod(pod, NODE);
+    }
+    snapshot.revert();
+    return fits;
+  }
+
+  @Benchmark
+  public String forkScheduleOnAnyNodeRevert() {
+    Pod pod = probes.next();
+    snapshot.fork();
+    String node = checker.findNode(snapshot, pod).orElseThrow();
+    snapshot.forceAddPod(pod, node);
+    snapshot.revert();
+    return node;
+  }
+}
