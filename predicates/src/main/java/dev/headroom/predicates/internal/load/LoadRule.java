@@ -25,6 +25,7 @@ final class LoadRule extends Rule implements LocalScorer {
   private final Instant now;
   private final long[] brought;
   private final boolean prod;
+  private boolean amongNominated;
 
   LoadRule(Pod pod, Reports reports) {
     this.reports = reports;
@@ -34,9 +35,15 @@ final class LoadRule extends Rule implements LocalScorer {
     this.prod = PriorityBand.of(pod) == PriorityBand.PROD;
   }
 
+  /** Nominated pods add no load, so the verdict without them, which is always taken, decides. */
+  @Override
+  public void noteNominated(NodeState node, List<Pod> nominated) {
+    amongNominated = true;
+  }
+
   /** Returns the first resource that the pod would push over its threshold, or a constant. */
   private int obstacle(NodeState node) {
-    if (reports.of(node.node()) == null) {
+    if (amongNominated || reports.of(node.node()) == null) {
       return UNCHECKED;
     }
     NodeUsage usage = reports.usageOf(node);
