@@ -2,6 +2,7 @@ package dev.headroom.estimator;
 
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Node;
+import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.binpacking.BinpackingEstimate;
@@ -9,6 +10,9 @@ import dev.headroom.estimator.binpacking.BinpackingEstimator;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.estimator.scaleup.ScaleUpPlan;
+import dev.headroom.estimator.scaleup.ScaleUpPlanner;
+import dev.headroom.estimator.scaleup.ScaleUpRequest;
 import dev.headroom.estimator.sets.SetEstimate;
 import dev.headroom.estimator.sets.SetEstimator;
 import dev.headroom.predicates.Explanation;
@@ -72,6 +76,13 @@ public final class Headroom {
   /** How many more whole sets of these workloads fit? */
   public SetEstimate fitTogether(List<Workload> components) {
     return new SetEstimator(checker).estimate(snapshot, components);
+  }
+
+  /** Which nodes must be added to these groups for these pods, after the present nodes are used? */
+  public ScaleUpPlan scaleUp(List<Pod> pods, List<NodeGroup> groups) {
+    return ScaleUpPlanner.builder(checker)
+        .build()
+        .plan(snapshot, ScaleUpRequest.builder().pods(pods).groups(groups).build());
   }
 
   /** How many new nodes like this one do these pods need, if none goes to a present node? */

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
  * suggest better patterns, and the result is rounded to whole nodes.
  *
  * <pre>{@code
- * ScaleUpPlanner.builder(checker).packing(Packing.tight(new ColumnGeneration())).build()
+ * ScaleUpPlanner.builder(checker).packing(PackingMode.tight(new ColumnGeneration())).build()
  * }</pre>
  *
  * <p>Effort is counted in steps, not in time, so the result is the same on every machine. It grows

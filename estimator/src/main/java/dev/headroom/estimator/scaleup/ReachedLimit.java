@@ -1,5 +1,8 @@
 package dev.headroom.estimator.scaleup;
 
+import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.StopReason;
+
 /**
  * A limit that kept pods out of a plan.
  *
@@ -22,6 +25,19 @@ public record ReachedLimit(Kind kind, String subject, String description) {
     REPLICAS,
     /** The time that one question may take. */
     TIME
+  }
+
+  static ReachedLimit of(StopReason reason, Limits limits) {
+    return switch (reason) {
+      case NODE_LIMIT ->
+          new ReachedLimit(
+              Kind.SIMULATED_NODES,
+              "",
+              "the limit of " + limits.maxNodes() + " simulated nodes is reached");
+      case REPLICA_LIMIT ->
+          new ReachedLimit(Kind.REPLICAS, "", "the limit on simulated replicas is reached");
+      case TIME_LIMIT -> new ReachedLimit(Kind.TIME, "", "the time limit is reached");
+    };
   }
 
   @Override

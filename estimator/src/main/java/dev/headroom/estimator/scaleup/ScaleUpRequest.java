@@ -69,7 +69,10 @@ public final class ScaleUpRequest {
     return clusterLimits;
   }
 
-  /** Returns whether the workloads are placed only if every replica of every one can be. */
+  /**
+   * Returns whether the workloads are placed only if every replica of every one can be. With no
+   * workloads, it applies to the pending pods.
+   */
   public boolean allOrNothing() {
     return allOrNothing;
   }
