@@ -9,19 +9,16 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * Prints the heap that a snapshot of {@code large} keeps alive, model and indexes included, at each
- * given scale.
- */
-public final class RetainedHeap {
+/** The heap that a snapshot of {@code large} keeps alive, model and indexes included. */
+final class RetainedHeap {
   private RetainedHeap() {}
 
-  public static void main(String[] scales) {
+  static void print(int... scales) {
     // Loads the classes, whose own data is no part of a snapshot.
     snapshotInUse(Workloads.running(10));
-    for (String scale : scales) {
+    for (int scale : scales) {
       long before = usedHeap();
-      ClusterSnapshot snapshot = snapshotInUse(Workloads.large(Integer.parseInt(scale)));
+      ClusterSnapshot snapshot = snapshotInUse(Workloads.large(scale));
       double megabytes = (double) (usedHeap() - before) / 1e6;
       System.out.printf(
           Locale.ROOT,
