@@ -24,7 +24,10 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs the benchmarks one at a time, so that each can leave out the traces. {@code benchmarks/run} describes the arguments. */
+/**
+ * Runs the benchmarks one at a time, so that each can leave out the traces. {@code benchmarks/run}
+ * describes the arguments.
+ */
 public final class Suite {
   private static final String WORKLOAD = "workload";
   private static final Set<String> TRACES = Set.of("openb", "dlrm");
@@ -43,13 +46,22 @@ public final class Suite {
     Options given = new CommandLineOptions(rest.toArray(new String[0]));
     List<String> patterns = given.getIncludes().isEmpty() ? List.of(".") : given.getIncludes();
     List<RunResult> results = new ArrayList<>();
-    for (BenchmarkListEntry entry : BenchmarkList.defaultList().find(OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT), patterns, given.getExcludes())) {
+    for (BenchmarkListEntry entry :
+        BenchmarkList.defaultList()
+            .find(
+                OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT),
+                patterns,
+                given.getExcludes())) {
       ChainedOptionsBuilder options = alone(entry, given);
       Collection<String> workloads = given.getParameter(WORKLOAD).orElse(declaredWorkloads(entry));
-      String[] available = workloads.stream().filter(name -> flag >= 0 || !TRACES.contains(name)).toArray(String[]::new);
+      String[] available =
+          workloads.stream()
+              .filter(name -> flag >= 0 || !TRACES.contains(name))
+              .toArray(String[]::new);
       if (available.length > 0 || workloads.isEmpty()) {
         options = available.length > 0 ? options.param(WORKLOAD, available) : options;
-        results.addAll(new Runner((brief ? once(options) : measured(options, given, entry)).build()).run());
+        results.addAll(
+            new Runner((brief ? once(options) : measured(options, given, entry)).build()).run());
       }
     }
     ResultFormatFactory.getInstance(ResultFormatType.TEXT, System.out).writeOut(results);
@@ -64,21 +76,37 @@ public final class Suite {
 
   /** JMH adds a parent's patterns to a child's, so the others are excluded by name. */
   private static ChainedOptionsBuilder alone(BenchmarkListEntry entry, Options given) {
-    return new OptionsBuilder().parent(given).exclude("^(?!" + Pattern.quote(entry.getUsername()) + "$)").shouldFailOnError(true);
+    return new OptionsBuilder()
+        .parent(given)
+        .exclude("^(?!" + Pattern.quote(entry.getUsername()) + "$)")
+        .shouldFailOnError(true);
   }
 
   private static ChainedOptionsBuilder once(ChainedOptionsBuilder options) {
-    return options.forks(0).warmupIterations(0).measurementIterations(1).measurementTime(TimeValue.milliseconds(1)).param("scale", "1").verbosity(VerboseMode.SILENT);
+    return options
+        .forks(0)
+        .warmupIterations(0)
+        .measurementIterations(1)
+        .measurementTime(TimeValue.milliseconds(1))
+        .param("scale", "1")
+        .verbosity(VerboseMode.SILENT);
   }
 
-  private static ChainedOptionsBuilder measured(ChainedOptionsBuilder options, Options given, BenchmarkListEntry entry) {
+  private static ChainedOptionsBuilder measured(
+      ChainedOptionsBuilder options, Options given, BenchmarkListEntry entry) {
     return options
         .forks(given.getForkCount().orElse(1))
         .warmupIterations(given.getWarmupIterations().orElse(entry.getWarmupIterations().orElse(3)))
         .warmupTime(given.getWarmupTime().orElse(TimeValue.seconds(1)))
-        .measurementIterations(given.getMeasurementIterations().orElse(entry.getMeasurementIterations().orElse(5)))
+        .measurementIterations(
+            given.getMeasurementIterations().orElse(entry.getMeasurementIterations().orElse(5)))
         .measurementTime(given.getMeasurementTime().orElse(TimeValue.seconds(1)))
-        .jvmArgsPrepend("-Xms6g", "-Xmx6g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch", "-D" + Traces.FOLDER + "=" + System.getProperty(Traces.FOLDER, ""))
+        .jvmArgsPrepend(
+            "-Xms6g",
+            "-Xmx6g",
+            "-XX:+UseParallelGC",
+            "-XX:+AlwaysPreTouch",
+            "-D" + Traces.FOLDER + "=" + System.getProperty(Traces.FOLDER, ""))
         .addProfiler(GCProfiler.class);
   }
 }

@@ -7,9 +7,14 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.binpacking.BinpackingEstimate;
 import dev.headroom.estimator.binpacking.BinpackingEstimator;
+import dev.headroom.estimator.outage.OutageReport;
+import dev.headroom.estimator.outage.OutageSimulator;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.estimator.scaledown.ScaleDownPlan;
+import dev.headroom.estimator.scaledown.ScaleDownPlanner;
+import dev.headroom.estimator.scaledown.ScaleDownRequest;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
 import dev.headroom.estimator.scaleup.ScaleUpPlanner;
 import dev.headroom.estimator.scaleup.ScaleUpRequest;
@@ -37,10 +42,12 @@ import java.util.List;
 public final class Headroom {
   private final ClusterSnapshot snapshot;
   private final PredicateChecker checker;
+  private final List<Pod> pending;
 
-  private Headroom(ClusterSnapshot snapshot, PredicateChecker checker) {
+  private Headroom(ClusterSnapshot snapshot, PredicateChecker checker, List<Pod> pending) {
     this.snapshot = snapshot;
     this.checker = checker;
+    this.pending = pending;
   }
 
   /** Simulates a cluster under kube-scheduler's default profile. O(nodes + pods). */
@@ -60,7 +67,7 @@ public final class Headroom {
 
   /** Returns an independent copy for another thread. O(nodes). */
   public Headroom branch() {
-    return new Headroom(snapshot.branch(), checker);
+    return new Headroom(snapshot.branch(), checker, pending);
   }
 
   /** Which nodes take this pod, and why do the others refuse? */
@@ -88,5 +95,28 @@ public final class Headroom {
   /** How many new nodes like this one do these pods need, if none goes to a present node? */
   public BinpackingEstimate binpack(Collection<Pod> pods, Node template) {
     return new BinpackingEstimator(checker).estimate(snapshot, pods, NodeTemplate.of(template));
+  }
+
+  /**
+   * Which nodes must be added, from these groups, for the cluster's pending pods and these
+   * workloads?
+   */
+  public ScaleUpPlan scaleUp(List<Workload> workloads, List<NodeGroup> groups) {
+    return ScaleUpPlanner.builder(checker)
+        .build()
+        .plan(
+            snapshot,
+            ScaleUpRequest.builder().pods(pending).workloads(workloads).groups(groups).build());
+  }
+
+  /** Which nodes can go? The groups, if any, give minimum sizes and prices. */
+  public ScaleDownPlan scaleDown(List<NodeGroup> groups) {
+    return new ScaleDownPlanner(checker)
+        .plan(snapshot, ScaleDownRequest.builder().groups(groups).pendingPods(pending).build());
+  }
+
+  /** What is stranded if the nodes with any one value of this label fail? */
+  public OutageReport outages(String label) {
+    return new OutageSimulator(checker).each(snapshot, label);
   }
 }
