@@ -57,7 +57,8 @@ public final class Headroom {
 
   /** Simulates a cluster under a checker's plugins. O(nodes + pods). */
   public static Headroom of(Cluster cluster, PredicateChecker checker) {
-    return new Headroom(DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), checker);
+    return new Headroom(
+        DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), checker, cluster.pendingPods());
   }
 
   /** Returns the snapshot that the questions are about; change it to ask "what if". */
@@ -95,18 +96,6 @@ public final class Headroom {
   /** How many new nodes like this one do these pods need, if none goes to a present node? */
   public BinpackingEstimate binpack(Collection<Pod> pods, Node template) {
     return new BinpackingEstimator(checker).estimate(snapshot, pods, NodeTemplate.of(template));
-  }
-
-  /**
-   * Which nodes must be added, from these groups, for the cluster's pending pods and these
-   * workloads?
-   */
-  public ScaleUpPlan scaleUp(List<Workload> workloads, List<NodeGroup> groups) {
-    return ScaleUpPlanner.builder(checker)
-        .build()
-        .plan(
-            snapshot,
-            ScaleUpRequest.builder().pods(pending).workloads(workloads).groups(groups).build());
   }
 
   /** Which nodes can go? The groups, if any, give minimum sizes and prices. */
