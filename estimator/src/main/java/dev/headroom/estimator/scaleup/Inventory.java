@@ -145,6 +145,10 @@ final class Inventory {
     return simulation;
   }
 
+  List<Pod> requestedPods() {
+    return request.pods();
+  }
+
   List<Pool> pools() {
     return pools;
   }

@@ -27,6 +27,20 @@ public abstract class PackingMode {
     return new TightPacking(solver);
   }
 
+  /**
+   * Returns the scheduler's way: all new nodes are there from the start, and each pod in the queue
+   * goes to its best-scoring node. The count works, and one node fewer in any group does not. It
+   * costs O(pods × nodes) for each of O(groups × log nodes) trials.
+   */
+  public static PackingMode scheduler() {
+    return new PackingMode() {
+      @Override
+      Draft repack(Draft firstFit) {
+        return SchedulerPacking.repack(firstFit);
+      }
+    };
+  }
+
   /** Returns the draft to report. It must be settled, and leave the simulation as it was. */
   abstract Draft repack(Draft firstFit);
 }

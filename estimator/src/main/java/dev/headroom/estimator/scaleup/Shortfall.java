@@ -39,7 +39,7 @@ record Shortfall(List<Unplaced> pods, Set<ReachedLimit> limits) {
     }
   }
 
-  private static boolean wouldHelp(Simulation simulation, Pool pool, List<PodGroup> leftovers) {
+  static boolean wouldHelp(Simulation simulation, Pool pool, List<PodGroup> leftovers) {
     try (Fork unused = simulation.snapshot().openFork()) {
       NodeState fresh = pool.addNode(simulation, "-fresh");
       return leftovers.stream().anyMatch(g -> simulation.prepare(g.pods().get(0)).accepts(fresh));
