@@ -4,7 +4,10 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.LabelSelector;
 import dev.headroom.core.NodeGroup;
+import dev.headroom.core.Pod;
+import dev.headroom.kubernetes.internal.decode.Admission;
 import dev.headroom.kubernetes.internal.decode.ClusterCollector;
+import dev.headroom.kubernetes.internal.decode.Kind;
 import dev.headroom.kubernetes.internal.decode.KindSink;
 import dev.headroom.kubernetes.internal.decode.Kinds;
 import dev.headroom.kubernetes.internal.decode.NodeGroupCollector;
@@ -41,9 +44,13 @@ public final class KubernetesReader {
 
   /** Reads a cluster's state. Its pods are taken as already admitted. */
   public static Cluster readCluster(List<Input> inputs) {
+    return readCluster(inputs, Kinds.ALL);
+  }
+
+  static Cluster readCluster(List<Input> inputs, List<Kind> kinds) {
     Warnings warnings = new Warnings();
     ClusterCollector collector = new ClusterCollector(warnings);
-    Input.read(inputs, KindSink.decoding(Kinds.ALL, collector), DEFAULT_NAMESPACE, warnings);
+    Input.read(inputs, KindSink.decoding(kinds, collector), DEFAULT_NAMESPACE, warnings);
     return collector.finish();
   }
 
@@ -70,6 +77,15 @@ public final class KubernetesReader {
     all.addAll(warnings.drain());
     return new Manifests(
         collector.workloads(), new Cluster(cluster.nodes(), cluster.pods(), objects, all));
+  }
+
+  /**
+   * Returns a pod as the API server would store it, given the LimitRanges and PriorityClasses among
+   * objects that were read here.
+   */
+  public static Pod admit(ClusterObjects objects, Pod pod) {
+    Admission admission = new Admission(objects, refusal -> {});
+    return pod.toBuilder().spec(admission.admit(pod.spec(), pod.namespace(), "")).build();
   }
 
   /**

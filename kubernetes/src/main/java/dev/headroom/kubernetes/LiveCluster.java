@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.ObjIntConsumer;
@@ -37,7 +38,27 @@ public final class LiveCluster implements AutoCloseable {
    * @throws InvalidInputException if there is no such configuration, or it is unusable
    */
   public static LiveCluster connect(@Nullable Path kubeconfig, @Nullable String context) {
-    Config config = Kubeconfigs.load(kubeconfig, context);
+    return connect(Kubeconfigs.load(kubeconfig, context));
+  }
+
+  /**
+   * Connects to an API server at an address, as the {@code --master} flag of Kubernetes' own
+   * programs does.
+   *
+   * @param kubeconfig a file with the credentials, or null for none
+   * @param context a context's name, or null for the current one
+   * @throws InvalidInputException if the configuration is unusable
+   */
+  public static LiveCluster connectTo(
+      URI server, @Nullable Path kubeconfig, @Nullable String context) {
+    Config config = kubeconfig == null ? Config.empty() : Kubeconfigs.load(kubeconfig, context);
+    config.setMasterUrl(server.toString());
+    return connect(config);
+  }
+
+  private static LiveCluster connect(Config config) {
+    // fabric8 doubles this up to five times, so a watch is back within 7 s of the server.
+    config.setWatchReconnectInterval(200);
     try {
       return new LiveCluster(new KubernetesClientBuilder().withConfig(config).build(), true);
     } catch (KubernetesClientException | IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package dev.headroom.cli.internal;
 
+import dev.headroom.cli.internal.command.Strategy;
 import dev.headroom.cli.internal.report.Format;
 import dev.headroom.cli.internal.report.Words;
 import dev.headroom.core.Durations;
@@ -20,6 +21,7 @@ final class Converters {
     return parser
         .registerConverter(Instant.class, Converters::instant)
         .registerConverter(Duration.class, Converters::duration)
+        .registerConverter(Strategy.class, text -> choice(Strategy.class, text))
         .registerConverter(Format.class, text -> choice(Format.class, text));
   }
 

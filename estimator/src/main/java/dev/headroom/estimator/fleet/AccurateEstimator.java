@@ -74,6 +74,11 @@ public final class AccurateEstimator implements CapacityEstimator {
     return new AccurateEstimator(cluster, checker, clock, quotas, false);
   }
 
+  /** Returns what the checker's plugins miss in the published state, such as metrics. */
+  public List<String> warnings() {
+    return cluster.published().ask(checker::warnings);
+  }
+
   @Override
   public int maxReplicas(Pod pod, List<Workload> assumed, Duration timeLeft) {
     return count(

@@ -6,7 +6,8 @@ import java.util.List;
 /** The list of commands. A command's classes are loaded only when it is named. */
 public final class Commands {
   /** The names, in the order in which help lists them. */
-  public static final List<String> NAMES = List.of("fit", "explain", "dump", "completion");
+  public static final List<String> NAMES =
+      List.of("fit", "explain", "divide", "serve", "dump", "completion");
 
   private Commands() {}
 
@@ -15,6 +16,8 @@ public final class Commands {
     return switch (name) {
       case "fit" -> new FitCommand(terminal);
       case "explain" -> new ExplainCommand(terminal);
+      case "divide" -> new DivideCommand(terminal);
+      case "serve" -> new ServeCommand(terminal);
       case "dump" -> new DumpCommand(terminal);
       case "completion" -> new CompletionCommand(terminal);
       default -> throw new IllegalArgumentException("there is no command " + name);

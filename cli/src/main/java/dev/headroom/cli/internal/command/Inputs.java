@@ -3,11 +3,18 @@ package dev.headroom.cli.internal.command;
 import dev.headroom.cli.internal.Terminal;
 import dev.headroom.cli.internal.UsageException;
 import dev.headroom.kubernetes.Input;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Turns one command's path flags into inputs, of which only one can be standard input. */
 final class Inputs {
+  private static final int MAX_KEPT_BYTES = 64 << 20;
+
   private final Terminal terminal;
   private boolean standardInputTaken;
 
@@ -17,6 +24,24 @@ final class Inputs {
 
   List<Input> of(List<Path> paths) {
     return paths.stream().map(this::of).toList();
+  }
+
+  /** Returns an input that can be read again and again, even if it is a pipe. */
+  Supplier<Input> rereadable(Path path) throws IOException {
+    Input once = of(path);
+    boolean standardInput = path.toString().equals("-");
+    if (!standardInput
+        && (Files.isRegularFile(path) || Files.isDirectory(path) || !Files.isReadable(path))) {
+      return () -> once;
+    }
+    try (InputStream pipe = standardInput ? terminal.in() : Files.newInputStream(path)) {
+      byte[] kept = pipe.readNBytes(MAX_KEPT_BYTES + 1);
+      if (kept.length > MAX_KEPT_BYTES) {
+        throw new UsageException(
+            once + " is past the limit of 64 MiB for a pipe; save it to a file");
+      }
+      return () -> Input.of(once.toString(), new ByteArrayInputStream(kept));
+    }
   }
 
   Input of(Path path) {

@@ -26,11 +26,14 @@ final class SchedulerOptions {
   Instant now = Instant.now();
 
   PredicateChecker checker(Inputs files, Consumer<String> warned) {
+    return checker(files, InstantSource.fixed(now), warned);
+  }
+
+  PredicateChecker checker(Inputs files, InstantSource clock, Consumer<String> warned) {
     if (configuration == null) {
       return PredicateChecker.standard();
     }
-    SchedulerConfiguration read =
-        SchedulerConfiguration.read(files.of(configuration), InstantSource.fixed(now));
+    SchedulerConfiguration read = SchedulerConfiguration.read(files.of(configuration), clock);
     read.warnings().forEach(warned);
     return read.checker();
   }

@@ -112,7 +112,7 @@ public final class Csi {
   }
 
   /** Returns a class with the room that its driver reports, if the driver tracks room. */
-  static StorageClass joined(StorageClass own, ClusterObjects objects) {
+  public static StorageClass joined(StorageClass own, ClusterObjects objects) {
     if (!objects.find(Driver.class, own.provisioner()).map(Driver::tracksCapacity).orElse(false)) {
       return own;
     }
