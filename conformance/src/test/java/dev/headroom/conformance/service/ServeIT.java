@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,10 +40,16 @@ class ServeIT {
 
   @TempDir private Path folder;
 
-  @AutoClose("destroyForcibly")
   private Process server;
 
   @AutoClose private RemoteEstimator client;
+
+  @AfterEach
+  void stopServer() {
+    if (server != null) {
+      server.destroyForcibly();
+    }
+  }
 
   @Test
   void followsTheClusterThroughARestartOfItsApiServer() throws Exception {
