@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>
-      <artifactId>headroom-kubernetes</artifactId>
+      <artifactId>headroom-service</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -37,7 +37,7 @@ final class RetainedHeap {
     return snapshot;
   }
 
-  private static long usedHeap() {
+  static long usedHeap() {
     ManagementFactory.getMemoryMXBean().gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }

@@ -70,12 +70,16 @@ public class ServerBenchmark {
               .admittingBy(mirror::objects)
               .address(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
               .start();
-      client = RemoteEstimator.plaintext("large", InetAddress.getLoopbackAddress().getHostAddress(), server.open());
+      client =
+          RemoteEstimator.plaintext(
+              "large", InetAddress.getLoopbackAddress().getHostAddress(), server.open());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     start = System.nanoTime();
-    churn = writer.scheduleAtFixedRate(this::replacePods, BATCH_MILLIS, BATCH_MILLIS, TimeUnit.MILLISECONDS);
+    churn =
+        writer.scheduleAtFixedRate(
+            this::replacePods, BATCH_MILLIS, BATCH_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   @Benchmark
@@ -107,16 +111,21 @@ public class ServerBenchmark {
   @TearDown(Level.Iteration)
   public void printHeap() {
     double rate = (double) replaced.get() * 1e9 / (double) (System.nanoTime() - start);
-    System.out.printf(Locale.ROOT, "[heap %.1f MB, %.0f pods/s] ", (double) RetainedHeap.usedHeap() / 1e6, rate);
+    System.out.printf(
+        Locale.ROOT, "[heap %.1f MB, %.0f pods/s] ", (double) RetainedHeap.usedHeap() / 1e6, rate);
   }
 
   /** A replacement takes the room of the pod before it, so the answer must not have moved. */
   @TearDown
   public void checkAndStop() {
-    try (server; client) {
+    try (server;
+        client) {
       Answers.require(!churn.isDone(), "the writer failed");
       Pod probe = Workloads.probe("probe", "plain", 0);
-      long expected = Answers.room(DeltaClusterSnapshot.of(Workloads.large(1)), probe).values().stream().mapToLong(Long::longValue).sum();
+      long expected =
+          Answers.room(DeltaClusterSnapshot.of(Workloads.large(1)), probe).values().stream()
+              .mapToLong(Long::longValue)
+              .sum();
       Answers.requireEqual(client.maxReplicas(probe, List.of(), DEADLINE), expected, "the count");
     } finally {
       writer.shutdownNow();
