@@ -1,5 +1,7 @@
 package dev.headroom.cli.internal;
 
+import dev.headroom.cli.internal.command.NodeChoice;
+import dev.headroom.cli.internal.command.Packing;
 import dev.headroom.cli.internal.command.Strategy;
 import dev.headroom.cli.internal.report.Format;
 import dev.headroom.cli.internal.report.Words;
@@ -22,6 +24,8 @@ final class Converters {
         .registerConverter(Instant.class, Converters::instant)
         .registerConverter(Duration.class, Converters::duration)
         .registerConverter(Strategy.class, text -> choice(Strategy.class, text))
+        .registerConverter(NodeChoice.class, NodeChoice::parse)
+        .registerConverter(Packing.class, text -> choice(Packing.class, text))
         .registerConverter(Format.class, text -> choice(Format.class, text));
   }
 

@@ -36,6 +36,13 @@ public final class Progress implements AutoCloseable {
     activity = newActivity;
   }
 
+  /** Says what is going on now, and how far it has come. */
+  public void show(String newActivity, int done, int total) {
+    if (terminal.showsProgress()) {
+      show(newActivity + ": " + Words.number(done) + " of " + Words.number(total));
+    }
+  }
+
   private synchronized void redrawUntilClosed() {
     long start = System.nanoTime();
     try {

@@ -7,7 +7,16 @@ import java.util.List;
 public final class Commands {
   /** The names, in the order in which help lists them. */
   public static final List<String> NAMES =
-      List.of("fit", "explain", "divide", "serve", "dump", "completion");
+      List.of(
+          "fit",
+          "explain",
+          "scale-up",
+          "scale-down",
+          "outage",
+          "divide",
+          "serve",
+          "dump",
+          "completion");
 
   private Commands() {}
 
@@ -18,6 +27,9 @@ public final class Commands {
       case "explain" -> new ExplainCommand(terminal);
       case "divide" -> new DivideCommand(terminal);
       case "serve" -> new ServeCommand(terminal);
+      case "scale-up" -> new ScaleUpCommand(terminal);
+      case "scale-down" -> new ScaleDownCommand(terminal);
+      case "outage" -> new OutageCommand(terminal);
       case "dump" -> new DumpCommand(terminal);
       case "completion" -> new CompletionCommand(terminal);
       default -> throw new IllegalArgumentException("there is no command " + name);

@@ -33,7 +33,7 @@ final class ExplainCommand extends ClusterQuestion {
 
   @Override
   Report ask(Progress progress) throws IOException {
-    ClusterQuestion.Subject subject = load(workloads, progress);
+    Subject subject = load(workloads, progress);
     List<Pod> pods =
         workloads.isEmpty()
             ? subject.cluster().pendingPods()
@@ -41,7 +41,7 @@ final class ExplainCommand extends ClusterQuestion {
     Map<Object, ExplainReport.Kind> kinds = new LinkedHashMap<>();
     List<ExplainReport.Entry> entries = new ArrayList<>();
     for (Pod pod : pods) {
-      progress.show("Explaining pod " + (entries.size() + 1) + " of " + pods.size());
+      progress.show("Explaining pods", entries.size(), pods.size());
       warnings.addAll(subject.checker().warnings(pod));
       ExplainReport.Kind kind =
           kinds.computeIfAbsent(

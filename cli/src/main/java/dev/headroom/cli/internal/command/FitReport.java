@@ -8,6 +8,8 @@ import dev.headroom.cli.internal.report.Table;
 import dev.headroom.cli.internal.report.Words;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
+import dev.headroom.estimator.scaleup.GroupGrowth;
+import dev.headroom.estimator.scaleup.GrownReplicas;
 import dev.headroom.snapshot.ClusterView;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Report {
   private static final int DETAILED_WORKLOADS = 10;
 
-  record Fit(Workload workload, ReplicaEstimate estimate) {
+  record Fit(Workload workload, ReplicaEstimate estimate, @Nullable GrownReplicas grown) {
     boolean isEnough() {
       return estimate.replicas() >= workload.replicas();
     }
@@ -32,7 +34,22 @@ record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Re
     }
 
     String constraint() {
-      return Refusals.binding(stoppedBy(), estimate.quota(), estimate.reasons());
+      String sizes = sizeLimits();
+      return sizes != null && stoppedBy() == null && estimate.quota().isEmpty()
+          ? sizes
+          : Refusals.binding(stoppedBy(), estimate.quota(), estimate.reasons());
+    }
+
+    @Nullable String sizeLimits() {
+      return grown == null ? null : Growths.describe(grown.stoppedBy());
+    }
+
+    List<GroupGrowth> groups() {
+      return grown == null ? List.of() : grown.groups();
+    }
+
+    int newNodes() {
+      return groups().stream().mapToInt(GroupGrowth::newNodes).sum();
     }
   }
 
@@ -47,14 +64,21 @@ record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Re
   }
 
   private static Fields fields(Fit fit) {
-    return new Fields()
-        .put("name", fit.workload.id())
-        .put("replicas", fit.estimate.replicas())
-        .put("wanted", fit.workload.replicas())
-        .put("nodes", fit.estimate.nodes())
-        .put("reasons", fit.estimate.reasons())
-        .put("quota", fit.estimate.quota().map(Refusals::fields).orElse(null))
-        .put("stoppedBy", fit.stoppedBy());
+    Fields fields =
+        new Fields()
+            .put("name", fit.workload.id())
+            .put("replicas", fit.estimate.replicas())
+            .put("wanted", fit.workload.replicas())
+            .put("nodes", fit.estimate.nodes())
+            .put("reasons", fit.estimate.reasons())
+            .put("quota", fit.estimate.quota().map(Refusals::fields).orElse(null))
+            .put("stoppedBy", fit.stoppedBy());
+    return fit.grown == null
+        ? fields
+        : fields
+            .put("newNodes", fit.newNodes())
+            .list("groups", fit.groups(), Growths::fields)
+            .put("growthLimitedBy", fit.sizeLimits());
   }
 
   @Override
@@ -67,11 +91,12 @@ record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Re
     for (Fit fit :
         all ? tightestFirst : tightestFirst.stream().limit(DETAILED_WORKLOADS).toList()) {
       String name = fit.workload.id();
+      tables.add(Growths.table("Growth for " + name, fit.groups()));
       tables.add(
           Refusals.table(
               "Why the next replica of " + name + " is refused",
               fit.estimate.reasons(),
-              cluster.nodeCount()));
+              cluster.nodeCount() + fit.newNodes()));
       NodeChanges nodes = new NodeChanges(cluster);
       nodes.showResourcesOf(fit.workload.template().spec().requests());
       fit.estimate.nodes().forEach((node, n) -> nodes.addPods(node, fit.workload.template(), n));
@@ -120,6 +145,7 @@ record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Re
         + " of "
         + fit.workload.id()
         + (replicas == 1 ? " fits" : " fit")
+        + (fit.newNodes() == 0 ? "" : ", with " + Words.count(fit.newNodes(), "new node"))
         + "; it asks for "
         + Words.number(fit.workload.replicas())
         + ".";

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Ways to show the scheduler's refusals, which come as a number of nodes for each reason. */
 final class Refusals {
-  /** Parts of the reasons that say that a node was never meant for the pod, full or not. */
+  /** Parts of the reasons that say that a node was never meant for the pod, in filter order. */
   private static final List<String> EXCLUSIONS =
       List.of(
-          "Pod's node affinity/selector",
-          "untolerated taint",
+          "didn't satisfy plugin",
           "were unschedulable",
           "requested node name",
-          "didn't satisfy plugin");
+          "untolerated taint",
+          "Pod's node affinity/selector");
 
   private Refusals() {}
 
@@ -32,9 +32,7 @@ final class Refusals {
   static String binding(Map<String, Integer> reasons) {
     return reasons.entrySet().stream()
         .max(
-            Comparator.comparing(
-                    (Map.Entry<String, Integer> reason) ->
-                        EXCLUSIONS.stream().noneMatch(reason.getKey()::contains))
+            Comparator.comparingLong((Map.Entry<String, Integer> reason) -> stage(reason.getKey()))
                 .thenComparing(Map.Entry::getValue))
         .map(reason -> reason.getKey() + " (" + Words.count(reason.getValue(), "node") + ")")
         .orElse("no node to try");
@@ -90,6 +88,11 @@ final class Refusals {
         .put("name", quota.quota())
         .put("resource", quota.resource())
         .put("reason", quota.reason());
+  }
+
+  /** Returns how many of the exclusions a node with this reason has passed. */
+  private static long stage(String reason) {
+    return EXCLUSIONS.stream().takeWhile(exclusion -> !reason.contains(exclusion)).count();
   }
 
   private static List<List<Unplaced>> grouped(List<Unplaced> pods) {

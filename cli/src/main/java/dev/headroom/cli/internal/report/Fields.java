@@ -2,6 +2,7 @@ package dev.headroom.cli.internal.report;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public final class Fields {
       values.put(name, value);
     }
     return this;
+  }
+
+  /** Adds a number, if there is one. */
+  public Fields put(String name, OptionalDouble value) {
+    return value.isPresent() ? put(name, value.getAsDouble()) : this;
   }
 
   /** Adds all of another object's fields. */

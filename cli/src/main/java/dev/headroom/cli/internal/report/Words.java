@@ -31,11 +31,17 @@ public final class Words {
   }
 
   /** Returns a number to at most some decimal places, with no exponent. */
-  public static String decimal(double value, int places) {
+  static String decimal(double value, int places) {
     return BigDecimal.valueOf(value)
         .setScale(places, RoundingMode.HALF_UP)
         .stripTrailingZeros()
         .toPlainString();
+  }
+
+  /** Returns a price, with as many decimal places as it needs from two to four. */
+  public static String money(double value) {
+    BigDecimal amount = new BigDecimal(decimal(value, 4));
+    return amount.setScale(Math.max(2, amount.scale()), RoundingMode.UNNECESSARY).toPlainString();
   }
 
   /** Returns a percentage, which is 100 only if nothing is left. */

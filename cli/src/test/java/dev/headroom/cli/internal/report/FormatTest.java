@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -133,7 +134,8 @@ class FormatTest {
     Fields fields =
         new Fields()
             .put("awkward", awkward)
-            .put("absent", null)
+            .put("absent", (String) null)
+            .put("unpriced", OptionalDouble.empty())
             .put("cost", 0.1 + 0.2)
             .list("items", List.of(1, 2), number -> new Fields().put("odd", number % 2 == 1));
     Report report = new Fixed(true, report().page(), fields);

@@ -1,0 +1,15 @@
+package dev.headroom.cli.internal.command;
+
+import dev.headroom.cli.internal.report.Words;
+
+/** The values of {@code --packing}. */
+public enum Packing {
+  FIRST_FIT,
+  TIGHT,
+  SCHEDULER;
+
+  @Override
+  public String toString() {
+    return Words.of(this);
+  }
+}

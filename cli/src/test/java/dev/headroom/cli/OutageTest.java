@@ -1,0 +1,82 @@
+package dev.headroom.cli;
+
+import static dev.headroom.cli.Samples.file;
+import static dev.headroom.cli.Samples.group;
+import static dev.headroom.cli.Samples.node;
+import static dev.headroom.cli.Samples.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OutageTest {
+  private static final String CLUSTER =
+      node("large", "zone: a", "cpu: 10, pods: 110")
+          + node("small", "zone: b", "cpu: 4, pods: 110")
+          + pod("big", "large", "cpu: 5")
+          + pod("little", "large", "cpu: 1")
+          + pod("other", "small", "cpu: 1");
+
+  private static Run outage(String flags) {
+    return Run.withInput(CLUSTER, "outage --cluster - " + flags);
+  }
+
+  @Test
+  void losesEachValueOfALabelInTurn() {
+    Run run = outage("--each zone --check -o json");
+    assertThat(run.status()).isOne();
+    run.assertJson(
+        """
+        {scenarios: [
+           {name: a, lostNodes: [large], displaced: 2,
+            stranded: [{pod: default/big,
+                        reasons: {Insufficient cpu: 1, node(s) had untolerated taint(s): 1}}]},
+           {name: b, lostNodes: [small], displaced: 1, stranded: []}],
+         warnings: []}
+        """);
+    assertThat(outage("--each zone").out())
+        .startsWith(
+            """
+            Pods are stranded in 1 of 2 outages; losing a strands 1 of its 2 pods.
+            Binding constraint: Insufficient cpu (1 node), for default/big.
+            """);
+  }
+
+  @Test
+  void anOutageThatStrandsNothingPassesTheCheck() {
+    Run run = outage("--lose zone!=a --check");
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).startsWith("Losing zone!=a strands none of its 1 pod.");
+  }
+
+  @Test
+  void saysWhichNodesWouldHaveToBeAdded(@TempDir Path folder) {
+    String flags = "--lose zone=a --node-groups " + file(folder, group("g", "cpu: 8, pods: 9", ""));
+    JsonNode recovery = outage(flags + " -o json").json().at("/scenarios/0/recovery");
+    assertThat(recovery.get("newNodes").intValue()).isOne();
+    assertThat(outage(flags).out()).contains("add 1 g");
+  }
+
+  @Test
+  void aPartialAnswerFailsTheCheck() {
+    Run run = outage("--lose zone=b --check --time-limit 0s");
+    assertThat(run.status()).isOne();
+    assertThat(run.out()).contains("partial", "time limit");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', either",
+    "--each zone --lose zone=a, either",
+    "--each zoen, zoen",
+    "--lose zone=c, zone=c",
+    "--lose=, empty"
+  })
+  void aQuestionThatProvesNothingIsRefused(String flags, String message) {
+    outage(flags).assertRefused(message);
+  }
+}
