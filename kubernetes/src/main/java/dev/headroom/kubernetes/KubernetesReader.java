@@ -11,6 +11,7 @@ import dev.headroom.kubernetes.internal.decode.Kind;
 import dev.headroom.kubernetes.internal.decode.KindSink;
 import dev.headroom.kubernetes.internal.decode.Kinds;
 import dev.headroom.kubernetes.internal.decode.NodeGroupCollector;
+import dev.headroom.kubernetes.internal.decode.TemplateMatch;
 import dev.headroom.kubernetes.internal.decode.WorkloadCollector;
 import dev.headroom.kubernetes.internal.syntax.SelectorParser;
 import dev.headroom.kubernetes.internal.syntax.Warnings;
@@ -44,10 +45,13 @@ public final class KubernetesReader {
 
   /** Reads a cluster's state. Its pods are taken as already admitted. */
   public static Cluster readCluster(List<Input> inputs) {
-    return readCluster(inputs, Kinds.ALL);
+    return readCluster(inputs, List.of());
   }
 
-  static Cluster readCluster(List<Input> inputs, List<Kind> kinds) {
+  static Cluster readCluster(List<Input> inputs, List<Kind> moreKinds) {
+    List<Kind> kinds = new ArrayList<>(Kinds.ALL);
+    kinds.addAll(TemplateMatch.KINDS);
+    kinds.addAll(moreKinds);
     Warnings warnings = new Warnings();
     ClusterCollector collector = new ClusterCollector(warnings);
     Input.read(inputs, KindSink.decoding(kinds, collector), DEFAULT_NAMESPACE, warnings);

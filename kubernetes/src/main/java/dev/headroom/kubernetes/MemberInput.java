@@ -4,9 +4,6 @@ import dev.headroom.core.Cluster;
 import dev.headroom.estimator.fleet.ResourceSummary;
 import dev.headroom.kubernetes.internal.decode.KarmadaClusters;
 import dev.headroom.kubernetes.internal.decode.KarmadaClusters.Summarized;
-import dev.headroom.kubernetes.internal.decode.Kind;
-import dev.headroom.kubernetes.internal.decode.Kinds;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +22,7 @@ public record MemberInput(Map<String, ResourceSummary> summaries, Cluster cluste
    * @throws InvalidInputException if an input is unreadable or wrong
    */
   public static MemberInput read(List<Input> inputs) {
-    List<Kind> kinds = new ArrayList<>(Kinds.ALL);
-    kinds.add(KarmadaClusters.KIND);
-    Cluster cluster = KubernetesReader.readCluster(inputs, kinds);
+    Cluster cluster = KubernetesReader.readCluster(inputs, List.of(KarmadaClusters.KIND));
     Map<String, ResourceSummary> summaries = new TreeMap<>();
     cluster
         .objects()

@@ -28,13 +28,10 @@ final class Controllers {
   static final Kind STATEFUL_SET =
       Kind.of(APPS, "StatefulSet", "statefulsets", SELECTOR, Controllers::selection);
 
+  static final String REPLICA_SET_FIELDS = SELECTOR + " metadata{annotations " + Pods.OWNERS + "}";
+
   static final Kind REPLICA_SET =
-      Kind.of(
-          APPS,
-          "ReplicaSet",
-          "replicasets",
-          SELECTOR + " metadata{annotations " + Pods.OWNERS + "}",
-          Controllers::replicaSet);
+      Kind.of(APPS, "ReplicaSet", "replicasets", REPLICA_SET_FIELDS, Controllers::replicaSet);
 
   static final Kind DAEMON_SET =
       Kind.of(

@@ -35,6 +35,7 @@ public final class Joins {
         joined.remove(rule.getClass(), rule.namespace(), rule.name());
       }
     }
+    TemplateMatch.join(read, joined);
     Metrics.join(read, pods, joined);
     return joined.build();
   }
