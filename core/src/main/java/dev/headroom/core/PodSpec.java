@@ -227,8 +227,7 @@ public final class PodSpec {
    * Returns the requests as scoring sees them, with 100 millicores and 200 MiB for each container
    * that names none. O(containers).
    *
-   * @param bound whether the pod is on a node; the scheduler treats pod-level requests differently
-   *     then
+   * @param bound whether the pod is on a node; only then do pod-level requests count
    */
   public Resources scoredRequests(boolean bound) {
     return new PodTotals(this).scored(bound);

@@ -33,7 +33,11 @@ final class PodTotals {
   }
 
   Resources scored(boolean bound) {
-    boolean ownFloor = bound && !spec.podRequests().isEmpty();
+    if (!bound) {
+      // NodeResourcesFit's score overlooks the incoming pod's pod-level requests.
+      return containers(Measure.REQUESTED, SCORING_FLOOR).plus(spec.overhead()).rounded();
+    }
+    boolean ownFloor = !spec.podRequests().isEmpty();
     return requests(
         Measure.HELD,
         ownFloor ? SCORING_FLOOR.only(name -> !spec.heldRequests().has(name)) : SCORING_FLOOR);
