@@ -23,7 +23,7 @@ public final class PodClaims {
       String name = own.claimName(pod.name());
       return objects
           .find(VolumeClaim.class, pod.namespace(), name)
-          .orElseGet(() -> VolumeClaim.pending(pod.namespace(), name, own.template()));
+          .orElseGet(() -> VolumeClaim.planned(pod.namespace(), name, own.template()));
     }
     return null;
   }
@@ -48,11 +48,14 @@ public final class PodClaims {
     return objects.find(StorageClass.class, claim.spec().storageClass()).orElse(null);
   }
 
-  /** Returns whether the scheduler, rather than the volume controller, is to bind the claim. */
+  /**
+   * Returns whether the claim gets its volume where its pod goes. That is the scheduler's rule for
+   * a class that waits, and the best guess for a new claim of a class that does not.
+   */
   public static boolean waitsForPod(VolumeClaim claim, ClusterObjects objects) {
     StorageClass storageClass = classOf(claim, objects);
     return claim.volumeName().isEmpty()
         && storageClass != null
-        && storageClass.waitsForFirstConsumer();
+        && (storageClass.waitsForFirstConsumer() || claim.state() == VolumeClaim.State.NEW);
   }
 }

@@ -82,7 +82,14 @@ public final class VolumeMatcher {
       return new Need(claim, shared, storageClass, selectedNode, List.of(), true);
     }
     List<PersistentVolume> candidates = candidates(claim, objects, usage);
-    return new Need(claim, shared, storageClass, "", candidates, !shared && candidates.isEmpty());
+    // A volume that is made for many nodes ties no later pod to the first one's node.
+    boolean ties = shared && !(candidates.isEmpty() && servesManyNodes(claim.spec()));
+    return new Need(claim, ties, storageClass, "", candidates, !ties && candidates.isEmpty());
+  }
+
+  private static boolean servesManyNodes(ClaimSpec spec) {
+    return spec.accessModes().contains("ReadWriteMany")
+        || spec.accessModes().contains("ReadOnlyMany");
   }
 
   private static List<PersistentVolume> candidates(

@@ -160,8 +160,9 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     ClusterObjects known = objects.build();
     String defaultClass = Storage.defaultClass(known);
     for (Value claim : claims) {
-      add(Storage.claim(claim, defaultClass));
+      add(NewClaims.applied(Storage.claim(claim, defaultClass)));
     }
+    ClusterObjects withClaims = objects.build();
     Templates templates = new Templates(known);
     Set<String> names = new HashSet<>();
     manifests.drain(
@@ -170,6 +171,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
           if (!names.add(workload.kind() + " " + workload.id())) {
             manifest.warn("is given twice, and counts twice");
           }
+          NewClaims.warnOfGuesses(workload.template(), withClaims, manifest);
           workloads.add(workload);
         });
     return Joins.complete(objects.build(), cluster.pods());
