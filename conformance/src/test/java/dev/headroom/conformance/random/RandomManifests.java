@@ -79,6 +79,12 @@ public final class RandomManifests {
     if (dice.chance(0.87)) {
       labels.put(Dice.ZONE, dice.oneOf(Dice.ZONES));
     }
+    if (dice.on(Topic.VOLUMES, 0.3)) {
+      dice.add(
+          labels,
+          "topology.kubernetes.io/region: east",
+          "failure-domain.beta.kubernetes.io/zone: a");
+    }
     dice.add(labels, "", "disk: ssd", "disk: ssd", "disk: hdd", "disk: ''");
     dice.add(labels, "", "rack: r1", "rack: r1", "rack: r2", "rack: r3", "rack: r4", "rack: ''");
     ObjectNode size =

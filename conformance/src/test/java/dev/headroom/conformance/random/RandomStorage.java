@@ -144,6 +144,8 @@ final class RandomStorage {
           .put(
               dice.pick(ZONE, "failure-domain.beta.kubernetes.io/zone"),
               String.join("__", dice.some(ZONES)));
+      dice.add(
+          volume.withObject("/metadata/labels"), "", "", "", "topology.kubernetes.io/region: east");
     }
     if (dice.chance(0.3)) {
       addStorage(

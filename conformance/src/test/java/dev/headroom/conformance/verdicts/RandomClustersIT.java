@@ -9,8 +9,10 @@ import dev.headroom.conformance.random.Seed;
 import dev.headroom.conformance.random.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -19,12 +21,25 @@ class RandomClustersIT {
   @AutoClose private static final ControlPlane PLANE = ControlPlane.start();
   private static final Recorder RECORDER = new Recorder(PLANE);
   private static final int CLUSTERS_PER_TOPIC = Integer.getInteger("clusters", 2);
+  private static final int SCORED_PODS = 300;
 
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SCORING")
   void filtersAndReplicaCountsAgree(Topic topic) throws IOException {
     for (int i = 0; i < CLUSTERS_PER_TOPIC; i++) {
       requireAgreement(Seed.OF_THIS_RUN + i, topic, yaml("{}"));
+    }
+  }
+
+  @Test
+  void theSchedulerPicksATopScoringNodeAndEveryScoreAgrees() throws IOException {
+    List<ObjectNode> profiles = Profiles.all();
+    List<Recording> recordings = new ArrayList<>();
+    while (Recording.probesWith("chosen", recordings) < SCORED_PODS) {
+      int i = recordings.size();
+      assertThat(i).as("clusters needed for enough pods with a choice of nodes").isLessThan(100);
+      recordings.add(
+          requireAgreement(Seed.OF_THIS_RUN + i, Topic.SCORING, profiles.get(i % profiles.size())));
     }
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,25 +14,32 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Agreement with what kube-scheduler 1.34.3 was recorded deciding. */
 class RecordedVerdictsTest {
-  private static List<Recording> recordings;
+  private static List<Recording> filters;
+  private static List<Recording> further;
 
   @BeforeAll
   static void read() throws IOException {
-    recordings =
-        Recording.readAll(
-            RecordedVerdictsTest.class.getResourceAsStream("kube-scheduler-1.34.3.jsonl.gz"));
+    filters = resource("kube-scheduler-1.34.3.jsonl.gz");
+    further = resource("kube-scheduler-1.34.3-further.jsonl.gz");
+  }
+
+  private static List<Recording> resource(String name) throws IOException {
+    return Recording.readAll(RecordedVerdictsTest.class.getResourceAsStream(name));
   }
 
   /** {@code -Drecordings=FILE} replays another file, such as a failed live run leaves. */
   static List<Recording> recordings() throws IOException {
     String other = System.getProperty("recordings");
-    return other == null ? recordings : Recording.readAll(Files.newInputStream(Path.of(other)));
+    return other == null
+        ? Stream.concat(filters.stream(), further.stream()).toList()
+        : Recording.readAll(Files.newInputStream(Path.of(other)));
   }
 
   @Test
   void everyRecordedProbeIsRead() {
-    assertThat(Recording.probesWith("feasibleNodes", recordings)).isEqualTo(1120);
-    assertThat(Recording.probesWith("replicas", recordings)).isEqualTo(375);
+    assertThat(Recording.probesWith("feasibleNodes", filters)).isEqualTo(1120);
+    assertThat(Recording.probesWith("replicas", filters)).isEqualTo(375);
+    assertThat(Recording.probesWith("scores", further)).isPositive();
   }
 
   @ParameterizedTest

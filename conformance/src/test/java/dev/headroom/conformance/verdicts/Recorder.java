@@ -29,13 +29,13 @@ final class Recorder {
     manifests.install(api);
     ObjectNode cluster = api.everything();
     boolean nominations = cluster.findValue("nominatedNodeName") != null;
-    List<ObjectNode> pods = manifests.probes(api, PROBES);
+    List<ObjectNode> pods = manifests.probes(api, topic == Topic.SCORING ? 2 * PROBES : PROBES);
     List<ObjectNode> probes = new ArrayList<>();
     try (Scheduler scheduler = plane.startScheduler(profile)) {
       for (ObjectNode pod : pods) {
         probes.add(Manifests.JSON.<ObjectNode>valueToTree(scheduler.rule(pod)).set("pod", pod));
       }
-      for (int i = 0; i < PROBES; i++) {
+      for (int i = 0; i < pods.size(); i++) {
         ObjectNode pod = pods.get(i);
         ObjectNode probe = probes.get(i);
         if (topic == Topic.SCORING) {

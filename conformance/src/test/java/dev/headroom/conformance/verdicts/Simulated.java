@@ -8,6 +8,7 @@ import dev.headroom.estimator.replicas.ReplicaEstimator;
 import dev.headroom.kubernetes.Input;
 import dev.headroom.kubernetes.KubernetesReader;
 import dev.headroom.predicates.Explanation;
+import dev.headroom.predicates.NodeScore;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
@@ -58,6 +59,10 @@ final class Simulated {
     counts.addAll(ask(manifest, (snapshot, pod) -> estimator.count(snapshot, pod).replicas()));
     counts.addAll(ask(manifest, (snapshot, pod) -> estimator.estimate(snapshot, pod).replicas()));
     return counts;
+  }
+
+  List<List<NodeScore>> scores(JsonNode manifest) {
+    return ask(manifest, checker::score);
   }
 
   private Ruling ruling(ClusterSnapshot snapshot, Pod pod) {

@@ -8,17 +8,20 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.conformance.plane.Manifests;
 import dev.headroom.conformance.plane.Scheduler;
+import dev.headroom.core.PersistentVolume;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A small cluster and a workload, as manifests, with the number of replicas that fit. The real
  * control plane vouches for the number in {@code SituationsIT}.
  */
-record Situation(String name, List<JsonNode> cluster, ObjectNode workload, int replicas) {
+record Situation(
+    String name, List<JsonNode> cluster, ObjectNode workload, JsonNode beside, int replicas) {
   static final String WORKLOAD = Scheduler.BIND + "app";
 
   static List<Situation> all() throws IOException {
@@ -27,6 +30,11 @@ record Situation(String name, List<JsonNode> cluster, ObjectNode workload, int r
           .map(Situation::of)
           .toList();
     }
+  }
+
+  /** Returns the workload with the objects that come beside it. */
+  ObjectNode manifests() {
+    return Manifests.list(Stream.concat(beside.valueStream(), Stream.of(workload)).toList());
   }
 
   private static Situation of(ObjectNode fields) {
@@ -44,6 +52,7 @@ record Situation(String name, List<JsonNode> cluster, ObjectNode workload, int r
         fields.required("name").asText(),
         cluster,
         workload(fields),
+        fields.path("beside"),
         fields.required("replicas").asInt());
   }
 

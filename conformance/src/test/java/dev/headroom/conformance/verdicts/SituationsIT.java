@@ -33,11 +33,11 @@ class SituationsIT {
   void exactlyTheExpectedReplicasAreBound(Situation situation) {
     api.clear();
     situation.cluster().forEach(api::create);
-    assertThat(new Simulated(liveCluster()).replicas(situation.workload()))
+    assertThat(new Simulated(liveCluster()).replicas(situation.manifests()))
         .containsOnly(situation.replicas());
 
     try (Controllers controllers = PLANE.startControllers()) {
-      api.create(situation.workload());
+      situation.manifests().get("items").forEach(api::create);
       try (Scheduler unused = PLANE.startScheduler()) {
         controllers.await(
             situation.replicas() + " bound replicas",
@@ -49,7 +49,10 @@ class SituationsIT {
       api.patch(situation.workload(), yaml("spec: {replicas: %d}", situation.replicas() + 1));
       controllers.await(
           "one more replica, with its claims",
-          () -> extraReplica().filter(this::hasItsClaims).isPresent());
+          () -> {
+            provisionVolumes();
+            return extraReplica().filter(this::hasItsClaims).isPresent();
+          });
     }
     ObjectNode extra = extraReplica().orElseThrow();
     try (Scheduler scheduler = PLANE.startScheduler()) {
@@ -76,7 +79,11 @@ class SituationsIT {
   }
 
   private boolean hasItsClaims(ObjectNode pod) {
-    List<String> claims = api.list(Kind.CLAIM).stream().map(Manifests::name).toList();
+    List<String> claims =
+        api.list(Kind.CLAIM).stream()
+            .filter(claim -> !awaitsItsDriver(claim))
+            .map(Manifests::name)
+            .toList();
     return pod.at("/spec/volumes")
         .valueStream()
         .map(
@@ -87,13 +94,23 @@ class SituationsIT {
         .allMatch(claims::contains);
   }
 
-  /** Does a CSI driver's part: makes a volume for each claim whose node has been chosen. */
+  private boolean awaitsItsDriver(JsonNode claim) {
+    JsonNode annotations = claim.at("/metadata/annotations");
+    return !annotations.has("pv.kubernetes.io/bind-completed")
+        && (annotations.has("volume.kubernetes.io/selected-node")
+            || storageClass().get("volumeBindingMode").asText().equals("Immediate"));
+  }
+
+  private JsonNode storageClass() {
+    return api.list(Kind.STORAGE_CLASS).get(0);
+  }
+
+  /** Does a CSI driver's part, making volumes that every node can reach. */
   private void provisionVolumes() {
     List<String> volumes = api.list(Kind.VOLUME).stream().map(Manifests::name).toList();
     for (ObjectNode claim : api.list(Kind.CLAIM)) {
       JsonNode metadata = claim.get("metadata");
-      if (metadata.path("annotations").has("volume.kubernetes.io/selected-node")
-          && !volumes.contains(Manifests.name(claim))) {
+      if (awaitsItsDriver(claim) && !volumes.contains(Manifests.name(claim))) {
         api.create(
             yaml(
                 """
@@ -109,7 +126,7 @@ class SituationsIT {
                 """,
                 metadata.get("name"),
                 metadata.get("uid"),
-                api.list(Kind.STORAGE_CLASS).get(0).get("provisioner"),
+                storageClass().get("provisioner"),
                 claim.at("/spec/accessModes"),
                 claim.at("/spec/resources/requests")));
       }

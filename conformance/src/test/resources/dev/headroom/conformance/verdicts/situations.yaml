@@ -1,5 +1,5 @@
 # Each situation has `nodes` nodes (n0, n1...) of `cpu` CPUs, some other `objects`, and a workload
-# whose pods have `spec`. Exactly `replicas` of them fit. Everything is in the namespace `default`.
+# whose pods have `spec`, applied with any objects `beside` it. Exactly `replicas` of them fit.
 name: a native sidecar adds to its pod's request
 nodes: 1
 cpu: 7
@@ -257,3 +257,27 @@ spec:
   topologySpreadConstraints:
   - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}
 replicas: 3
+---
+name: claim templates of an Immediate class get their volumes before the pods are scheduled
+nodes: 2
+cpu: 2
+objects:
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk}, provisioner: disk.example.com}
+claimTemplates: [{storageClassName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}]
+spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]}
+replicas: 4
+---
+name: a new ReadWriteMany claim of an Immediate class serves replicas on every node
+nodes: 2
+cpu: 2
+objects:
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk}, provisioner: disk.example.com}
+beside:
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: shared, namespace: default}
+  spec: {storageClassName: disk, accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}
+spec:
+  containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]
+replicas: 4

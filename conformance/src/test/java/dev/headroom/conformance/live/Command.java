@@ -1,0 +1,56 @@
+package dev.headroom.conformance.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.headroom.cli.Main;
+import dev.headroom.conformance.plane.Manifests;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** What the command line did, in a process of its own. */
+record Command(int status, String out, String err) {
+  /** Runs in a folder that is also its home, so that it can find no other kubeconfig. */
+  static Command run(Path folder, Path kubeconfig, String line) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Duser.home=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(line.split(" ")));
+    Path out = folder.resolve("stdout");
+    Path err = folder.resolve("stderr");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
+    builder.environment().clear();
+    builder.environment().put("KUBECONFIG", kubeconfig.toString());
+    Process process = builder.start();
+    try {
+      assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("%s ends", line).isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    return new Command(process.exitValue(), Files.readString(out), Files.readString(err));
+  }
+
+  /** Returns the output of a command that must have answered. */
+  String answer() {
+    assertThat(status).as(err).isZero();
+    return out;
+  }
+
+  JsonNode json() throws IOException {
+    return Manifests.JSON.readTree(answer());
+  }
+}
