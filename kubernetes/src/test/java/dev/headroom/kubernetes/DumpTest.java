@@ -62,6 +62,14 @@ class DumpTest {
   }
 
   @Test
+  void octalNumberIsNotSavedAsAnotherValue() {
+    assertThatThrownBy(
+            () ->
+                Dump.save(Texts.input(Texts.podWith("priority: 010")), folder.resolve("dump.json")))
+        .hasMessageContaining("spec.priority: JSON cannot hold 010");
+  }
+
+  @Test
   void newerFormatIsRefused() {
     assertThatThrownBy(
             () ->

@@ -31,6 +31,8 @@ public final class Fuzzing {
         ByteArrayOutputStream dump = new ByteArrayOutputStream();
         try {
           Dump.write(input.get(), dump);
+        } catch (InvalidInputException refused) {
+          return;
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }

@@ -55,6 +55,9 @@ public final class DumpWriter {
       out.writeNull();
     } else if (value.type == Token.PLAIN && LITERAL.matcher(value.text).matches()) {
       out.writeRawValue(value.text);
+    } else if (!Scalars.inDecimal(value).equals(value.text.strip())) {
+      throw value.error(
+          "JSON cannot hold " + value.text + " as YAML means it; quote it, or write it in decimal");
     } else {
       out.writeString(value.text);
     }

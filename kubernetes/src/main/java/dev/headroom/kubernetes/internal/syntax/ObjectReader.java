@@ -133,7 +133,7 @@ public final class ObjectReader {
       String kind = list == null ? "" : list.itemKind;
       Fields fields = fieldsOf(kind);
       Enclosing items = null;
-      boolean merges = false;
+
       boolean unpruned = false;
       boolean built = false;
       while (in.next() == Token.KEY) {
@@ -147,7 +147,7 @@ public final class ObjectReader {
           throw source.error(in.line(), "a second kind in one object; is a --- line missing?");
         }
         boolean ofDump = key.equals(DumpWriter.VERSION_KEY) || key.equals(DumpWriter.WARNINGS_KEY);
-        merges |= tree.field(object, key, ofDump ? LIST : fields);
+        tree.field(object, ofDump ? LIST : fields);
         if (namesKind) {
           String named = object.get("kind").text(kind);
           unpruned |= built && !named.equals(kind);
@@ -159,14 +159,14 @@ public final class ObjectReader {
           built |= !key.equals("apiVersion");
         }
       }
-      if (merges) {
-        tree.merge(object);
+      if (tree.merge(object)) {
+        unpruned = true;
         kind = object.get("kind").text(kind);
       }
       if (items != null && (kind.isEmpty() || isList(kind))) {
         endList(object, kind, items);
       } else if (!kind.isEmpty()) {
-        deliver(object, kind, list, unpruned || merges);
+        deliver(object, kind, list, unpruned);
       } else if (list != null) {
         list.waiting = list.waiting == null ? new Spool() : list.waiting;
         list.waiting.add(object);

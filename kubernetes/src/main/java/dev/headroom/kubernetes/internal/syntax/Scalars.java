@@ -57,7 +57,7 @@ final class Scalars {
   /**
    * Rewrites the unquoted forms {@code 1_000}, {@code 0x10}, {@code 0b10} and octal {@code 010}.
    */
-  private static String inDecimal(Value value) {
+  static String inDecimal(Value value) {
     String text = value.text().strip();
     boolean unusual = text.indexOf('_') > 0 || (text.length() > 1 && text.charAt(0) == '0');
     if (value.type != Token.PLAIN || !unusual || text.length() > MAX_NUMBER_LENGTH) {

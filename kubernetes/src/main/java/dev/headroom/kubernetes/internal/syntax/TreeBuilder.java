@@ -1,5 +1,7 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,7 +12,7 @@ import java.util.Map;
 /** Builds the values of one object at a time from tokens, skipping the fields that are not read. */
 final class TreeBuilder {
   /** YAML's key for mappings whose fields are merged in. */
-  static final String MERGE = "<<";
+  private static final String MERGE = "<<";
 
   private static final int MAX_REMEMBERED_KEYS = 1_000;
 
@@ -21,6 +23,10 @@ final class TreeBuilder {
   /** Warnings wait for the end of their object, whose name may come last. */
   private final Map<Value, String> doubts = new LinkedHashMap<>();
 
+  /** What is read at each open level. */
+  private final Fields[] fieldsAt = new Fields[InputLimits.NESTING + 1];
+
+  private boolean hasMergeKeys;
   private int values;
   private long characters;
 
@@ -31,6 +37,7 @@ final class TreeBuilder {
 
   /** Starts an object, whose opening token has been read. */
   Value begin() {
+    hasMergeKeys = false;
     values = 0;
     characters = 0;
     doubts.clear();
@@ -45,39 +52,56 @@ final class TreeBuilder {
     }
   }
 
-  /** Reads or skips the value after a key. Returns whether it was a merge, to be applied later. */
-  boolean field(Value mapping, String key, Fields fields) throws IOException {
-    int line = in.line();
-    boolean merge = key.equals(MERGE);
-    Fields under = merge ? fields : fields.under(key);
-    if (under != null) {
-      add(mapping, value(mapping, key, line, in.next(), under));
-      return merge;
+  /**
+   * Reads or skips the field whose key is the current token, with all beneath it. A merge at this
+   * level is left to the caller.
+   *
+   * <p>This is one loop, not a recursion, since the JIT compiler takes longer to inline a recursion
+   * than a large cluster takes to read.
+   */
+  void field(Value object, Fields ofObject) throws IOException {
+    Value open = object;
+    Value lastElement = null;
+    int depth = 0;
+    fieldsAt[0] = ofObject;
+    for (Token token = Token.KEY; ; token = in.next()) {
+      int line = in.line();
+      String key = "";
+      Fields fields = fieldsAt[depth];
+      Token type = token;
+      if (token == Token.KEY) {
+        key = in.text();
+        fields = key.equals(MERGE) ? fields : fields.under(key);
+        if (fields == null) {
+          in.skipValue();
+          suspect(open, key, line, fieldsAt[depth]);
+        } else {
+          type = in.next();
+        }
+      }
+      if (token == Token.END) {
+        merge(open);
+        lastElement = open;
+        open = requireNonNull(open.parent);
+        depth--;
+      } else if (fields != null) {
+        String text = type == Token.QUOTED || type == Token.PLAIN ? in.text() : "";
+        Value value = counted(new Value(source, open, key, line, type, text));
+        if (token == Token.KEY) {
+          add(open, value);
+        } else {
+          lastElement = open.link(lastElement, value);
+        }
+        if (type == Token.MAPPING || type == Token.LIST) {
+          open = value;
+          lastElement = null;
+          fieldsAt[++depth] = fields;
+        }
+      }
+      if (depth == 0) {
+        return;
+      }
     }
-    in.skipValue();
-    suspect(mapping, key, line, fields);
-    return false;
-  }
-
-  private Value value(Value parent, String key, int line, Token token, Fields fields)
-      throws IOException {
-    String text = token == Token.QUOTED || token == Token.PLAIN ? in.text() : "";
-    Value value = counted(new Value(source, parent, key, line, token, text));
-    if (token == Token.MAPPING) {
-      boolean merges = false;
-      while (in.next() == Token.KEY) {
-        merges |= field(value, in.text(), fields);
-      }
-      if (merges) {
-        merge(value);
-      }
-    } else if (token == Token.LIST) {
-      Value last = null;
-      for (Token next = in.next(); next != Token.END; next = in.next()) {
-        last = value.link(last, value(value, "", in.line(), next, fields));
-      }
-    }
-    return value;
   }
 
   private Value counted(Value value) {
@@ -93,10 +117,12 @@ final class TreeBuilder {
 
   /** Appends a field. As in Kubernetes, the later of two with one key stands. */
   void add(Value mapping, Value field) {
+    boolean merge = field.hasKey(MERGE);
+    hasMergeKeys |= merge;
     Value last = null;
     int size = 0;
     for (Value other = mapping.first; other != null; last = other, other = other.next) {
-      if (other.key.equals(field.key) && !field.key.equals(MERGE)) {
+      if (other.hasKey(field.key) && !merge) {
         field.next = other.next;
         doubts.put(field, "is given twice; the one on line " + other.line + " is ignored");
         break;
@@ -108,8 +134,14 @@ final class TreeBuilder {
     mapping.link(last, field);
   }
 
-  /** Replaces merge keys with the fields that they bring; a field already there stays. */
-  void merge(Value mapping) {
+  /**
+   * Replaces merge keys with the fields that they bring; a field already there stays. Returns
+   * whether there were any.
+   */
+  boolean merge(Value mapping) {
+    if (!hasMergeKeys || mapping.find(MERGE) == null) {
+      return false;
+    }
     List<Value> merged = new ArrayList<>();
     for (Value field = mapping.first; field != null; field = field.next) {
       if (field.key.equals(MERGE)) {
@@ -126,6 +158,7 @@ final class TreeBuilder {
         }
       }
     }
+    return true;
   }
 
   /** Drops what would have been skipped, from a value that was built before its kind was known. */

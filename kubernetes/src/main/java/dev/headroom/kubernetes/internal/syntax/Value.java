@@ -24,6 +24,7 @@ public final class Value {
 
   final Source source;
   final String key;
+  private final int keyHash;
   final int line;
   final Token type;
   final String text;
@@ -35,6 +36,7 @@ public final class Value {
     this.source = source;
     this.parent = parent;
     this.key = key;
+    this.keyHash = key.hashCode();
     this.line = line;
     this.type = type;
     this.text = text;
@@ -50,9 +52,13 @@ public final class Value {
     return child;
   }
 
+  boolean hasKey(String name) {
+    return keyHash == name.hashCode() && key.equals(name);
+  }
+
   @Nullable Value find(String name) {
     Value child = first;
-    while (child != null && !child.key.equals(name)) {
+    while (child != null && !child.hasKey(name)) {
       child = child.next;
     }
     return child;
@@ -267,7 +273,7 @@ public final class Value {
 
   /** Drops a field of this mapping. */
   public void remove(String name) {
-    removeIf(child -> child.key.equals(name));
+    removeIf(child -> child.hasKey(name));
   }
 
   /** Drops fields or elements. Those that follow move up, also in the paths of messages. */
