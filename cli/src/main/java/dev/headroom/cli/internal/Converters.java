@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
@@ -21,12 +22,20 @@ final class Converters {
 
   static CommandLine register(CommandLine parser) {
     return parser
-        .registerConverter(Instant.class, Converters::instant)
-        .registerConverter(Duration.class, Converters::duration)
-        .registerConverter(Strategy.class, text -> choice(Strategy.class, text))
-        .registerConverter(NodeChoice.class, NodeChoice::parse)
-        .registerConverter(Packing.class, text -> choice(Packing.class, text))
-        .registerConverter(Format.class, text -> choice(Format.class, text));
+        .registerConverter(Instant.class, new Converter<>(Converters::instant))
+        .registerConverter(Duration.class, new Converter<>(Converters::duration))
+        .registerConverter(NodeChoice.class, new Converter<>(NodeChoice::parse))
+        .registerConverter(Strategy.class, new Converter<>(text -> choice(Strategy.class, text)))
+        .registerConverter(Packing.class, new Converter<>(text -> choice(Packing.class, text)))
+        .registerConverter(Format.class, new Converter<>(text -> choice(Format.class, text)));
+  }
+
+  /** A lambda of picocli's own interface would keep all its converters out of the class archive. */
+  private record Converter<T>(Function<String, T> parse) implements CommandLine.ITypeConverter<T> {
+    @Override
+    public T convert(String text) {
+      return parse.apply(text);
+    }
   }
 
   private static Instant instant(String text) {

@@ -1,5 +1,6 @@
 package dev.headroom.cli.internal;
 
+import dev.headroom.cli.Main;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -31,6 +32,7 @@ public final class Rehearsal {
   /** Takes the folder of examples. */
   public static void main(String[] args) {
     rehearse(Path.of(args[0]), Terminal.ofProcess());
+    Main.main(new String[] {"--help"});
   }
 
   /** Returns the highest exit status. */
@@ -48,7 +50,7 @@ public final class Rehearsal {
               process.err(),
               true,
               true,
-              true);
+              false);
       worst = Math.max(worst, Cli.run(silent, args.toArray(new String[0])));
     }
     return worst;
