@@ -25,6 +25,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AdmissionTest {
   private static final String DEFAULTS =
@@ -121,6 +122,18 @@ class AdmissionTest {
             admitted(EMPTY, pod(containers + ", resources: {limits: {cpu: 4, memory: 2Gi}}"))
                 .requests())
         .isEqualTo(Resources.of("cpu", "1", "memory", "2Gi"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"requests", "limits"})
+  void podLevelAmountBelowTheContainersSumIsNamed(String amounts) {
+    String spec =
+        "containers: [{resources: {requests: {cpu: 2}}}], resources: {" + amounts + ": {cpu: %d}}";
+    assertThat(manifests(EMPTY, pod(spec.formatted(1))).cluster().warnings())
+        .singleElement()
+        .asString()
+        .contains("its containers request 2 cpu");
+    assertThat(manifests(EMPTY, pod(spec.formatted(2))).cluster().warnings()).isEmpty();
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.headroom.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.core.Cluster;
 import dev.headroom.core.DisruptionBudget;
 import dev.headroom.core.LabelSelector;
 import java.util.ArrayList;
@@ -10,6 +11,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BudgetsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "In, values: [web, web, db] | 2",
+        "In, values: [other] | 0",
+        "NotIn, values: [web] | 2",
+        "Exists | 2"
+      })
+  void eachMatchingPodCountsOnce(String condition, int allowed) {
+    String pod = "{kind: Pod, metadata: {name: %s, labels: {%s}}, spec: {nodeName: n}}";
+    Cluster cluster =
+        Texts.cluster(
+            pod.formatted("a", "app: web"),
+            pod.formatted("b", "app: db"),
+            pod.formatted("c", ""),
+            "{kind: PodDisruptionBudget, metadata: {name: b}, spec: {selector: {matchExpressions: [{key: app, operator: "
+                + condition
+                + "}]}}}");
+    assertThat(cluster.objects().list(DisruptionBudget.class).get(0).disruptionsAllowed())
+        .isEqualTo(allowed);
+  }
+
   /** Five pods match: four are bound and one is pending. */
   @ParameterizedTest
   @CsvSource(

@@ -3,6 +3,7 @@ package dev.headroom.kubernetes.internal.decode;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Container;
 import dev.headroom.core.PodSpec;
+import dev.headroom.core.Resources;
 import dev.headroom.core.Taint;
 import dev.headroom.core.Toleration;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class Admission {
       applyRuntime(written, runtimeClass, builder);
     }
     PodSpec admitted = PodSpecs.withPodLevelDefaults(builder.build());
+    checkPodLevel(admitted);
     for (LimitRange range : ranges) {
       for (String violation : range.violations(admitted)) {
         warn.accept(
@@ -59,6 +61,21 @@ public final class Admission {
       }
     }
     return admitted;
+  }
+
+  private void checkPodLevel(PodSpec spec) {
+    for (String name : spec.podRequests().names()) {
+      long containers = PodSpecs.containersOf(spec).requests().get(name);
+      if (containers > spec.podRequests().get(name)
+          || (spec.podLimits().has(name) && containers > spec.podLimits().get(name))) {
+        warn.accept(
+            "the API server would refuse this pod: its containers request "
+                + Resources.format(name, containers)
+                + " "
+                + name
+                + ", more than spec.resources allows");
+      }
+    }
   }
 
   private static List<Container> defaulted(List<Container> written, List<LimitRange> ranges) {

@@ -6,7 +6,6 @@ import dev.headroom.core.LabelSelector;
 import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
 import dev.headroom.kubernetes.internal.syntax.Value;
-import java.util.List;
 
 /**
  * A PodDisruptionBudget that has no status, so that its allowance is worked out from the pods.
@@ -71,18 +70,18 @@ record BudgetRule(
   /**
    * Counts bound pods as healthy, and all that have not ended as expected. Percentages round up.
    */
-  DisruptionBudget among(List<Pod> podsOfNamespace) {
+  DisruptionBudget among(PodsByLabel pods) {
     long expected = 0;
     long healthy = 0;
-    for (Pod pod : podsOfNamespace) {
+    for (Pod pod : pods.candidates(namespace, selector)) {
       PodStatus status = pod.status();
       if (!status.isFinished() && !status.terminating() && selector.matches(pod.labels())) {
         expected++;
         healthy += pod.nodeName().isEmpty() ? 0 : 1;
       }
     }
-    long pods = percent ? (expected * amount + 99) / 100 : amount;
-    long desired = ofUnavailable ? Math.max(0, expected - pods) : pods;
+    long count = percent ? (expected * amount + 99) / 100 : amount;
+    long desired = ofUnavailable ? Math.max(0, expected - count) : count;
     return new DisruptionBudget(namespace, name, selector, (int) Math.max(0, healthy - desired));
   }
 }

@@ -7,8 +7,6 @@ import dev.headroom.core.StorageClass;
 import dev.headroom.kubernetes.internal.syntax.Value;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Completes the objects that depend on others, once all have been read. */
 public final class Joins {
@@ -28,10 +26,9 @@ public final class Joins {
     }
     List<BudgetRule> rules = read.list(BudgetRule.class);
     if (!rules.isEmpty()) {
-      Map<String, List<Pod>> byNamespace =
-          pods.stream().collect(Collectors.groupingBy(Pod::namespace));
+      PodsByLabel index = new PodsByLabel(pods);
       for (BudgetRule rule : rules) {
-        joined.add(rule.among(byNamespace.getOrDefault(rule.namespace(), List.of())));
+        joined.add(rule.among(index));
         joined.remove(rule.getClass(), rule.namespace(), rule.name());
       }
     }

@@ -150,11 +150,7 @@ final class PodSpecs {
     if (requests.isEmpty() && spec.podLimits().isEmpty()) {
       return spec;
     }
-    PodSpec containers =
-        PodSpec.builder()
-            .containers(spec.containers())
-            .initContainers(spec.initContainers())
-            .build();
+    PodSpec containers = containersOf(spec);
     Resources limits =
         containers
             .limits()
@@ -167,6 +163,14 @@ final class PodSpecs {
         .podLimits(limits)
         .podRequests(
             limits.withAll(containers.requests().only(PodSpecs::isElastic)).withAll(requests))
+        .build();
+  }
+
+  /** Returns a spec of nothing but another's containers, for their totals. */
+  static PodSpec containersOf(PodSpec spec) {
+    return PodSpec.builder()
+        .containers(spec.containers())
+        .initContainers(spec.initContainers())
         .build();
   }
 
