@@ -127,6 +127,8 @@ class MessagesTest {
         "{kind: Pod, spec: {containers: [{}]}} | metadata.name: is required",
         "{kind: Pod, metadata: {name: a}, spec: {containers: []}} | at least one container",
         "{kind: ConfigMap, kind: Pod} | is a --- line missing?",
+        "{kind: deployment} | kind: unknown kind; did you mean Deployment?",
+        "kind:\u00A0Pod | kind:<no-break space>Pod",
         "{kind: ConfigMap} | found no workload"
       })
   void refusesBrokenDocuments(String text, String expected) {
@@ -169,6 +171,37 @@ class MessagesTest {
         .asString()
         .startsWith(
             "in.yaml:4: Deployment shop/web: spec.nodeSelector: this field does not belong");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pod, Pod",
+    "NODE, Node",
+    "Namespace., Namespace",
+    "Ｎｏｄｅ, Node",
+    "LimitRnage, LimitRange"
+  })
+  void pointsOutAMistypedKind(String written, String meant) {
+    assertThat(cluster("{apiVersion: v1, kind: " + written + ", metadata: {name: a}}").warnings())
+        .containsExactly(
+            "in.yaml:1: "
+                + written
+                + " a: kind: unknown kind, skipped; did you mean "
+                + meant
+                + "?");
+  }
+
+  @Test
+  void saysNothingOfUnrelatedKinds() {
+    String[] unrelated = {
+      "{kind: Role}",
+      "{kind: ServiceAccount}",
+      "{kind: ConfigMap}",
+      "{apiVersion: example.com/v1, kind: Nodes}",
+      podWith("")
+    };
+    assertThat(cluster(unrelated).warnings()).isEmpty();
+    assertThat(manifests(EMPTY, unrelated).cluster().warnings()).isEmpty();
   }
 
   @Test

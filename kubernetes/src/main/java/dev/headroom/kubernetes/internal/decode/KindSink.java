@@ -2,8 +2,9 @@ package dev.headroom.kubernetes.internal.decode;
 
 import dev.headroom.kubernetes.internal.syntax.Fields;
 import dev.headroom.kubernetes.internal.syntax.ObjectSink;
+import dev.headroom.kubernetes.internal.syntax.Spelling;
 import dev.headroom.kubernetes.internal.syntax.Value;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands on the objects of some kinds, and skips all others. */
 public final class KindSink implements ObjectSink {
-  private final Map<String, Kind> byName = new HashMap<>();
+  private final Map<String, Kind> byName = new LinkedHashMap<>();
   private final Fields anyKind;
   private final BiConsumer<Kind, Value> each;
 
@@ -53,6 +54,17 @@ public final class KindSink implements ObjectSink {
     Kind kind = byName.get(name);
     if (kind != null && kind.includes(object)) {
       each.accept(kind, object);
+    } else if (kind == null) {
+      skipped(name, object);
+    }
+  }
+
+  /** A mistyped kind looks like an unrelated one, and would otherwise vanish without a word. */
+  @Override
+  public void skipped(String name, Value object) {
+    Kind meant = byName.get(Spelling.nearest(name, byName.keySet()));
+    if (meant != null && meant.includes(object)) {
+      object.get("kind").warn("unknown kind, skipped; did you mean " + meant.name() + "?");
     }
   }
 }

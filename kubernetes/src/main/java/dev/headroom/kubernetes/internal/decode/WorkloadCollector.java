@@ -20,6 +20,7 @@ import dev.headroom.core.VolumeClaim;
 import dev.headroom.core.Workload;
 import dev.headroom.kubernetes.internal.syntax.Fields;
 import dev.headroom.kubernetes.internal.syntax.ObjectSink;
+import dev.headroom.kubernetes.internal.syntax.Spelling;
 import dev.headroom.kubernetes.internal.syntax.Spool;
 import dev.headroom.kubernetes.internal.syntax.Value;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Gathers manifests, and admits their workloads once the objects beside them have been read too.
@@ -102,6 +104,11 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
   @Override
   public void accept(String kind, Value object) {
     boolean builtIn = BUILT_IN.contains(kind) && !Kind.isCustom(object);
+    String meant =
+        builtIn || Kind.isCustom(object) ? null : Spelling.nearest(kind, new TreeSet<>(BUILT_IN));
+    if (meant != null) {
+      throw object.get("kind").error("unknown kind; did you mean " + meant + "?");
+    }
     if (builtIn || hasTemplate(object)) {
       manifests.add(object);
     } else if (BUILT_IN.contains(kind)) {
@@ -116,6 +123,11 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     } else {
       others.accept(kind, object);
     }
+  }
+
+  @Override
+  public void skipped(String kind, Value object) {
+    others.skipped(kind, object);
   }
 
   private static boolean hasTemplate(Value object) {

@@ -111,7 +111,9 @@ final class JsonTokens implements Tokens {
     if (e instanceof JsonEOFException || detail.startsWith("Unexpected end-of-input")) {
       message = "the JSON ends too early; was the file cut short?";
     } else if (!(e instanceof StreamConstraintsException)) {
-      message = "not valid JSON: " + detail.replaceAll(" \\((for \\w+ starting|not recog).*", "");
+      message =
+          "not valid JSON: "
+              + detail.replaceAll("( \\((for \\w+ starting|not recog)|: enable `).*", "");
     } else if (detail.contains("nesting depth")) {
       message = InputLimits.passed(InputLimits.NESTING, "levels of nesting");
     } else if (detail.startsWith("String")) {

@@ -17,7 +17,7 @@ public final class ObjectReader {
               + DumpWriter.VERSION_KEY
               + " "
               + DumpWriter.WARNINGS_KEY);
-  private static final Fields IDENTITY = Fields.of("apiVersion kind");
+  private static final Fields IDENTITY = Fields.of("apiVersion kind metadata{name namespace}");
 
   private final ObjectSink sink;
   private final String namespace;
@@ -229,6 +229,7 @@ public final class ObjectReader {
     private void deliver(Value object, String kind, @Nullable Enclosing list, boolean unpruned) {
       Fields fields = isList(kind) ? null : sink.fields(kind);
       if (fields == null) {
+        sink.skipped(kind, object);
         return;
       }
       if (list != null && !object.has("kind")) {
@@ -254,7 +255,7 @@ public final class ObjectReader {
   }
 
   private static boolean isList(String kind) {
-    return kind.endsWith("List");
+    return kind.endsWith("List") || kind.equalsIgnoreCase("List");
   }
 
   private static void describe(Enclosing items, Value list, String kind) {

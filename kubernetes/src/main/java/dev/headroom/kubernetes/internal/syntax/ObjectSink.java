@@ -17,4 +17,7 @@ public interface ObjectSink {
 
   /** Takes an object of a kind that has fields. */
   void accept(String kind, Value object);
+
+  /** Is shown an object that is skipped, of which the version and the name have been read. */
+  void skipped(String kind, Value object);
 }

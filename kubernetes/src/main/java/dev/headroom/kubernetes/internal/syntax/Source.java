@@ -41,6 +41,6 @@ final class Source {
     for (int i = 0; i < cut.length(); i++) {
       text.append(Character.isISOControl(cut.charAt(i)) ? '?' : cut.charAt(i));
     }
-    return text.toString();
+    return text.toString().replace("\u00A0", "<no-break space>");
   }
 }

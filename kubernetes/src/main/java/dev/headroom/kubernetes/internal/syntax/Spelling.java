@@ -1,5 +1,7 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Set;
@@ -36,11 +38,16 @@ public final class Spelling {
 
   /** Returns the candidate that is a slip or two away from a word, or null if none is. */
   public static @Nullable String nearest(String word, Collection<String> candidates) {
+    // Loading the normalizer is slow, and ASCII has no look-alike forms.
+    String plain =
+        (isAscii(word) ? word : Normalizer.normalize(word, Normalizer.Form.NFKC))
+            .strip()
+            .toLowerCase(Locale.ROOT);
     String nearest = null;
-    int least = word.length() < 6 ? 2 : 3;
+    int least = plain.length() < 6 ? 2 : 3;
     for (String candidate : candidates) {
-      if (Math.abs(word.length() - candidate.length()) < least) {
-        int slips = slips(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
+      if (Math.abs(plain.length() - candidate.length()) < least) {
+        int slips = slips(plain, candidate.toLowerCase(Locale.ROOT));
         if (slips < least) {
           least = slips;
           nearest = candidate;
@@ -48,6 +55,10 @@ public final class Spelling {
       }
     }
     return nearest;
+  }
+
+  private static boolean isAscii(String word) {
+    return StandardCharsets.US_ASCII.newEncoder().canEncode(word);
   }
 
   /** Counts letters added, dropped, changed or swapped with a neighbour. */
