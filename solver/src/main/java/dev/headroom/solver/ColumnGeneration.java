@@ -3,6 +3,8 @@ package dev.headroom.solver;
 import dev.headroom.estimator.scaleup.PackingProblem;
 import dev.headroom.estimator.scaleup.PackingSolution;
 import dev.headroom.estimator.scaleup.PackingSolver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -17,10 +19,7 @@ import java.util.function.BooleanSupplier;
  * with the number of different items, not with their counts. Immutable and thread-safe.
  */
 public final class ColumnGeneration implements PackingSolver {
-  private static final long STANDARD_STEPS = 600_000_000;
-
-  /** With more rows than this, the effort would be spent before the linear program had settled. */
-  private static final int MAX_ROWS = 400;
+  private static final long STANDARD_STEPS = 500_000_000;
 
   private final long steps;
 
@@ -43,13 +42,17 @@ public final class ColumnGeneration implements PackingSolver {
 
   @Override
   public PackingSolution solve(PackingProblem problem, BooleanSupplier outOfTime) {
-    Instance instance = new Instance(problem);
     Effort effort = new Effort(steps, outOfTime);
-    if (instance.items + instance.budgets > MAX_ROWS) {
-      return ValueCorrection.complete(new Partial(instance), Integer.MAX_VALUE, effort)
-          .toSolution(0);
+    List<Part> parts = Part.of(problem);
+    List<PackingSolution.Bins> bins = new ArrayList<>();
+    double lowerBound = 0;
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
+      Instance instance = new Instance(part.cutFrom(problem));
+      Search search = new Search(instance, effort.share(1.0 / (parts.size() - i)));
+      search.best().bins.forEach((filling, count) -> bins.add(part.inWhole(filling, count)));
+      lowerBound += search.lowerBound() * instance.costUnit;
     }
-    Partial start = ValueCorrection.complete(new Partial(instance), 3, effort.share(0.1));
-    return new Dive(instance, start, effort).run();
+    return new PackingSolution(bins, lowerBound);
   }
 }

@@ -77,6 +77,15 @@ final class Instance {
     return (int) Math.max(0, copies);
   }
 
+  /** Returns what one bin of a type takes from the budgets, at some prices. */
+  double budgetCharge(int type, double[] budgetPrices) {
+    double charge = 0;
+    for (int budget = 0; budget < budgets; budget++) {
+      charge += budgetPrices[budget] * budgetUse[type][budget];
+    }
+    return charge;
+  }
+
   /** Returns the least cost at or above a bound that whole bins can be shown to have. */
   double roundUp(double bound) {
     boolean whole = Arrays.stream(cost).allMatch(each -> each == Math.rint(each));

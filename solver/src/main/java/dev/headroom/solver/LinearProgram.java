@@ -106,18 +106,9 @@ final class LinearProgram {
     return (double) largest;
   }
 
-  /** Returns what one bin of a type takes from the budgets, at their prices. */
-  double budgetCharge(int type) {
-    double charge = 0;
-    for (int budget = 0; budget < budgetPrices.length; budget++) {
-      charge += budgetPrices[budget] * instance.budgetUse[type][budget];
-    }
-    return charge;
-  }
-
   /** Returns the value above which a filling would lower the cost. */
   double breakEven(int type) {
-    return instance.cost[type] + budgetCharge(type);
+    return instance.cost[type] + instance.budgetCharge(type, budgetPrices);
   }
 
   double reducedCost(Filling filling) {

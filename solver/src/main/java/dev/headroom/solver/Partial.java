@@ -1,11 +1,7 @@
 package dev.headroom.solver;
 
-import dev.headroom.estimator.scaleup.PackingSolution;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** A packing under way: the bins so far, and the items and budgets that remain. */
@@ -71,18 +67,5 @@ final class Partial {
 
   boolean isBetterThan(Partial other) {
     return unpacked != other.unpacked ? unpacked < other.unpacked : cost < other.cost - 1e-9;
-  }
-
-  PackingSolution toSolution(double lowerBound) {
-    List<PackingSolution.Bins> all = new ArrayList<>();
-    bins.forEach(
-        (filling, count) -> {
-          Map<Integer, Integer> contents = new HashMap<>();
-          for (int k = 0; k < filling.items.length; k++) {
-            contents.put(filling.items[k], filling.counts[k]);
-          }
-          all.add(new PackingSolution.Bins(filling.type, count, contents));
-        });
-    return new PackingSolution(all, lowerBound * instance.costUnit);
   }
 }

@@ -30,6 +30,7 @@ final class Relaxation {
   Relaxation(Partial partial, Collection<Filling> seeds, Effort effort) {
     this.partial = partial;
     this.allItems = IntStream.range(0, partial.instance.items).toArray();
+    this.lowerBound = Bounds.byVolume(partial);
     for (Filling seed : seeds) {
       Filling clipped = seed.within(partial.demand);
       if (!clipped.isEmpty() && partial.binsLeft(clipped.type) > 0) {
@@ -43,7 +44,7 @@ final class Relaxation {
         return;
       }
       program = next;
-      if (!generate(next, effort) || next.cost - lowerBound < SETTLED_GAP) {
+      if (isSettled(next) || !generate(next, effort) || isSettled(next)) {
         return;
       }
       columns = promising(next);
@@ -58,6 +59,10 @@ final class Relaxation {
   /** Returns a cost below which the remaining items cannot be packed. */
   double lowerBound() {
     return lowerBound;
+  }
+
+  private boolean isSettled(LinearProgram solved) {
+    return solved.cost - lowerBound < SETTLED_GAP;
   }
 
   /** Looks for fillings that would lower the cost. Returns whether it found any. */
@@ -78,7 +83,9 @@ final class Relaxation {
       found |= keep(knapsack.search(solved.breakEven(type), steps), solved);
       ceilings[type] = knapsack.upperBound();
     }
-    lowerBound = Math.max(lowerBound, lagrangianBound(solved, ceilings));
+    lowerBound =
+        Math.max(
+            lowerBound, Bounds.byPrices(partial, solved.itemPrices, solved.budgetPrices, ceilings));
     return found;
   }
 
@@ -116,32 +123,6 @@ final class Relaxation {
     }
     known.add(filling);
     return true;
-  }
-
-  /**
-   * Prices that let no bin be worth more than it costs prove a bound, whatever their source, so the
-   * bound does not rest on the library's accuracy. The prices are scaled down until that holds. No
-   * scaling helps a free bin, so all of those are taken to be used, each at its ceiling.
-   */
-  private double lagrangianBound(LinearProgram solved, double[] ceilings) {
-    Instance instance = partial.instance;
-    double worth = 0;
-    for (int item = 0; item < instance.items; item++) {
-      worth += partial.demand[item] * solved.itemPrices[item];
-    }
-    for (int budget = 0; budget < instance.budgets; budget++) {
-      worth -= partial.budgetLeft[budget] * solved.budgetPrices[budget];
-    }
-    double scale = 1;
-    for (int type = 0; type < instance.types; type++) {
-      double surplus = ceilings[type] - solved.budgetCharge(type);
-      if (surplus > 0 && instance.cost[type] > 0) {
-        scale = Math.min(scale, instance.cost[type] / surplus);
-      } else if (surplus > 0) {
-        worth -= surplus * Math.min(partial.binsLeft(type), partial.unpacked());
-      }
-    }
-    return scale * worth * (1 - 1e-9);
   }
 
   /** The library starts each program afresh, so it gets only the columns that may matter. */

@@ -1,7 +1,9 @@
 package dev.headroom.solver;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  * are too many.
  */
 final class ValueCorrection {
-  private static final int MAX_PASSES = 40;
   private static final int MAX_CANDIDATES = 250;
+  private static final int MIN_CANDIDATES = 40;
+  private static final int CANDIDATES_TIMES_ITEMS = 1_000_000;
   private static final long STEPS_PER_BIN = 10_000;
 
   private final Instance instance;
+  private final Partial start;
   private final Effort effort;
 
   /** By item: the part of the demand for scarce dimensions that one of them makes. */
@@ -23,7 +27,8 @@ final class ValueCorrection {
 
   private final double[] values;
 
-  private ValueCorrection(Partial start, Effort effort) {
+  ValueCorrection(Partial start, Effort effort) {
+    this.start = start;
     this.instance = start.instance;
     this.effort = effort;
     this.bulk = bulk(start);
@@ -31,23 +36,27 @@ final class ValueCorrection {
     Arrays.setAll(values, item -> StrictMath.pow(bulk[item], 1.05));
   }
 
-  /** Returns the best completion of a partial packing that some passes find. */
-  static Partial complete(Partial start, int passes, Effort effort) {
-    ValueCorrection search = new ValueCorrection(start, effort);
-    Partial best = start;
-    for (int pass = 0; pass < Math.min(passes, MAX_PASSES) && !effort.isSpent(); pass++) {
-      Partial packing = search.pack(new Partial(start));
-      best = packing.isBetterThan(best) ? packing : best;
-      search.correct(packing, start);
+  /** Returns a completion of the start, which lacks items if the budgets or the effort ran out. */
+  Partial nextPass() {
+    Partial packing = new Partial(start);
+    double[] yields = new double[instance.types];
+    Arrays.fill(yields, Double.POSITIVE_INFINITY);
+    while (packing.unpacked() > 0 && !effort.isSpent()) {
+      Filling filling = bestFilling(packing, yields);
+      if (filling == null) {
+        break;
+      }
+      packing.add(filling, filling.timesIn(packing.demand));
     }
-    return best;
+    correct(packing);
+    return packing;
   }
 
   private static double[] bulk(Partial start) {
     Instance instance = start.instance;
     double[] bulk = new double[instance.items];
     Arrays.fill(bulk, 1e-6);
-    int dimensions = instance.items == 0 ? 0 : instance.size[0].length;
+    int dimensions = instance.size[0].length;
     double[] largest = new double[dimensions];
     double[] binsNeeded = new double[dimensions];
     double mostNeeded = Double.MIN_NORMAL;
@@ -70,29 +79,24 @@ final class ValueCorrection {
     return bulk;
   }
 
-  private Partial pack(Partial packing) {
-    while (packing.unpacked() > 0 && !effort.isSpent()) {
-      Filling filling = bestFilling(packing);
-      if (filling == null) {
-        break;
-      }
-      packing.add(filling, filling.timesIn(packing.demand));
-    }
-    return packing;
-  }
-
-  private @Nullable Filling bestFilling(Partial packing) {
+  /**
+   * Returns the filling with the most value for its cost. A type's yield only falls as items are
+   * used up, so one whose last yield is beaten need not be tried.
+   */
+  private @Nullable Filling bestFilling(Partial packing, double[] yields) {
+    int[] types = IntStream.range(0, instance.types).toArray();
+    IntArrays.stableSort(types, (a, b) -> Double.compare(yields[b], yields[a]));
     Filling best = null;
     double bestYield = 0;
-    for (int type = 0; type < instance.types; type++) {
-      if (packing.binsLeft(type) > 0) {
+    for (int type : types) {
+      if (yields[type] > bestYield && packing.binsLeft(type) > 0) {
         Filling filling =
             new Knapsack(packing, type, values, candidates(packing, type), effort)
                 .search(0, STEPS_PER_BIN);
-        double yield = filling == null ? 0 : filling.value(values) / (instance.cost[type] + 1e-9);
-        if (yield > bestYield) {
+        yields[type] = filling == null ? 0 : filling.value(values) / (instance.cost[type] + 1e-9);
+        if (yields[type] > bestYield) {
           best = filling;
-          bestYield = yield;
+          bestYield = yields[type];
         }
       }
     }
@@ -108,13 +112,16 @@ final class ValueCorrection {
         open.add(item);
       }
     }
-    int[] sample = new int[Math.min(open.size(), MAX_CANDIDATES)];
+    // Many items mean many bins, and then each bin gets a smaller sample, so that a pass ends.
+    int most =
+        Math.max(MIN_CANDIDATES, Math.min(MAX_CANDIDATES, CANDIDATES_TIMES_ITEMS / instance.items));
+    int[] sample = new int[Math.min(open.size(), most)];
     Arrays.setAll(sample, k -> open.getInt((int) ((long) k * open.size() / sample.length)));
     return sample;
   }
 
   /** Moves each item's value towards its share of the cost of the bins that it went into. */
-  private void correct(Partial packing, Partial start) {
+  private void correct(Partial packing) {
     double[] charged = new double[instance.items];
     packing.bins.forEach(
         (filling, count) -> {

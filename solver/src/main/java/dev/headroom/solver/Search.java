@@ -1,16 +1,20 @@
 package dev.headroom.solver;
 
-import dev.headroom.estimator.scaleup.PackingSolution;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Rounds the relaxation to whole bins: keep the bins that it uses whole, or else the one that it
+ * The search for one {@link Part}'s best packing. It starts from a heuristic one, then rounds the
+ * relaxation to whole bins by diving: keep the bins that it uses whole, or else the one that it
  * uses most, and solve again for what remains. Later dives open with a less favoured bin.
  */
-final class Dive {
+final class Search {
+  /** With more rows than this, the effort would be spent before the linear program had settled. */
+  private static final int MAX_ROWS = 300;
+
+  private static final int MAX_PASSES = 40;
   private static final int MAX_DIVES = 8;
   private static final long STEPS_TO_FINISH = 20_000_000;
   private static final double NOISE = 1e-6;
@@ -18,31 +22,51 @@ final class Dive {
   private final Instance instance;
   private final Effort effort;
   private Partial best;
+  private double lowerBound;
 
-  Dive(Instance instance, Partial start, Effort effort) {
+  Search(Instance instance, Effort effort) {
     this.instance = instance;
-    this.best = start;
     this.effort = effort;
-  }
-
-  PackingSolution run() {
-    if (instance.items == 0) {
-      return best.toSolution(0);
+    Partial empty = new Partial(instance);
+    this.lowerBound = Bounds.byVolume(empty);
+    ValueCorrection heuristic = new ValueCorrection(empty, effort.orAtLeast(STEPS_TO_FINISH));
+    this.best = heuristic.nextPass();
+    boolean diving = instance.items + instance.budgets <= MAX_ROWS;
+    for (int pass = 1; pass < (diving ? 3 : MAX_PASSES) && isWorthGoingOn(lowerBound); pass++) {
+      offer(heuristic.nextPass());
     }
-    Relaxation root = new Relaxation(new Partial(instance), best.bins.keySet(), effort.share(0.6));
-    double bound = instance.roundUp(root.lowerBound());
-    LinearProgram program = root.program();
-    for (int dive = 0; program != null && dive < MAX_DIVES && !effort.isSpent(); dive++) {
-      if (canImprove(program.cost)) {
+    if (diving && isWorthGoingOn(lowerBound)) {
+      Relaxation root = new Relaxation(empty, best.bins.keySet(), effort.share(0.6));
+      lowerBound = root.lowerBound();
+      LinearProgram program = root.program();
+      for (int dive = 0;
+          program != null && dive < MAX_DIVES && isWorthGoingOn(program.cost);
+          dive++) {
         descend(program, dive);
       }
     }
-    return best.toSolution(bound);
+  }
+
+  Partial best() {
+    return best;
+  }
+
+  /** In the instance's unit of cost. */
+  double lowerBound() {
+    return instance.roundUp(lowerBound);
+  }
+
+  private void offer(Partial packing) {
+    best = packing.isBetterThan(best) ? packing : best;
+  }
+
+  private boolean isWorthGoingOn(double fractionalCost) {
+    return canImprove(fractionalCost) && !effort.isSpent();
   }
 
   private boolean canImprove(double fractionalCost) {
-    return best.unpacked() > 0
-        || instance.roundUp(fractionalCost - Relaxation.SETTLED_GAP) < best.cost() - NOISE;
+    double reachable = Math.max(lowerBound, fractionalCost - Relaxation.SETTLED_GAP);
+    return best.unpacked() > 0 || instance.roundUp(reachable) < best.cost() - NOISE;
   }
 
   private void descend(LinearProgram root, int dive) {
@@ -58,9 +82,9 @@ final class Dive {
         }
         passOver = 0;
       }
-      Partial finished = ValueCorrection.complete(partial, 1, effort.orAtLeast(STEPS_TO_FINISH));
-      best = finished.isBetterThan(best) ? finished : best;
-      if (partial.unpacked() == 0 || effort.isSpent() || !canImprove(root.cost)) {
+      Partial finished = new ValueCorrection(partial, effort.orAtLeast(STEPS_TO_FINISH)).nextPass();
+      offer(finished);
+      if (partial.unpacked() == 0 || !isWorthGoingOn(root.cost)) {
         return;
       }
       List<Filling> seeds = new ArrayList<>(program.fillings);
