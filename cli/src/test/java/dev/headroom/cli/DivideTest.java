@@ -140,6 +140,12 @@ class DivideTest {
   }
 
   @Test
+  void warnsOfWhatItLeavesOut() {
+    assertThat(divide("--previous c=3 --weight a=1 -o json").json().get("warnings").toString())
+        .contains("c is no member", "--weight counts only with --strategy static");
+  }
+
+  @Test
   void dividesWholeSets() throws IOException {
     web = " -f " + file(WEB.formatted("web", 2, 1), WEB.formatted("db", 1, 3));
     JsonNode report = divide("--together -o json").json();

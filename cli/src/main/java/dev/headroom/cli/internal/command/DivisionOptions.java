@@ -87,10 +87,15 @@ final class DivisionOptions {
       description = "The workload's UID, to break ties as Karmada does.")
   String uid = "";
 
-  /** Refuses flags that contradict each other. A previous cluster need not be a member still. */
+  /** Refuses flags that contradict each other. */
   void check(MemberOptions members, Consumer<String> warned) {
     members.requireMembers("--weight", weights);
     members.requireMembers("--score", scores);
+    previous.keySet().stream()
+        .filter(name -> !members.has(name))
+        .forEach(
+            name ->
+                warned.accept(name + " is no member, so its previous replicas are placed anew"));
     if (!weights.isEmpty() && strategy != Strategy.STATIC) {
       warned.accept(
           "--weight counts only with --strategy static; --score weighs a dynamic division");

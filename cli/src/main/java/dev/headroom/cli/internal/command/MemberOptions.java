@@ -75,6 +75,10 @@ final class MemberOptions {
       List<Workload> workloads,
       List<Workload> assumed) {}
 
+  boolean has(String member) {
+    return files().containsKey(member);
+  }
+
   /** Refuses a flag that names something other than a member. */
   void requireMembers(String flag, Map<String, ?> byMember) {
     Set<String> names = files().keySet();
