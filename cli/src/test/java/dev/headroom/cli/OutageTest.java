@@ -62,6 +62,18 @@ class OutageTest {
   }
 
   @Test
+  void workloadsAreAddedFirstAndMustFit(@TempDir Path folder) {
+    String flags = "--lose zone=b --check -o json -f ";
+    Run crowded = outage(flags + file(folder, Samples.deployment("web", 7, "cpu: 1")));
+    assertThat(crowded.json().at("/scenarios/0/stranded")).hasSize(4);
+
+    Run tooLarge = outage(flags + file(folder, Samples.deployment("web", 1, "cpu: 99")));
+    assertThat(tooLarge.status()).isOne();
+    assertThat(tooLarge.json().at("/scenarios/0/stranded")).isEmpty();
+    assertThat(tooLarge.json().get("warnings").toString()).contains("1 added pod finds no node");
+  }
+
+  @Test
   void aPartialAnswerFailsTheCheck() {
     Run run = outage("--lose zone=b --check --time-limit 0s");
     assertThat(run.status()).isOne();

@@ -5,7 +5,9 @@ import static dev.headroom.cli.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -65,6 +67,12 @@ class ScaleDownTest {
     assertThat(scaleDown(pod, flag + "=true").out()).startsWith("None");
     assertThat(scaleDown(pod, flag + "=false").out()).startsWith("1 of 2");
     assertThat(scaleDown(pod, "").out()).startsWith(byDefault ? "None" : "1 of 2");
+  }
+
+  @Test
+  void addedWorkloadsKeepTheirRoom(@TempDir Path folder) {
+    Path web = Samples.file(folder, Samples.deployment("web", 2, "cpu: 1"));
+    assertThat(scaleDown(SMALL, "-f " + web).out()).startsWith("None of 2 nodes can go.");
   }
 
   @Test

@@ -21,6 +21,7 @@ class UsageTest {
           explain --cluster - --now yesterday              | RFC 3339
           fit --cluster - -f x --time-limit 5              | --time-limit
           fit --cluster - -f -                             | standard input
+          dump --cluster - -o html                         | always JSON
           explain --cluster=                               | a path is empty
           explain --cluster absent.yaml                    | absent.yaml
           explain --cluster @absent.yaml                   | @absent.yaml
@@ -48,6 +49,8 @@ class UsageTest {
     Run run = Run.of("--help");
     assertThat(run.status()).isZero();
     assertThat(run.out()).containsSubsequence(Commands.NAMES).contains("Exit status");
+    assertThat(Run.of("help")).isEqualTo(run);
+    assertThat(Run.of("help fit").out()).startsWith("Usage: headroom fit");
   }
 
   @Test

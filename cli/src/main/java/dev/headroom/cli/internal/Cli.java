@@ -24,6 +24,9 @@ public final class Cli {
 
   /** Runs a command line, and returns its exit status. Never throws. */
   public static int run(Terminal terminal, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return args.length == 1 ? run(terminal, "--help") : run(terminal, args[1], "--help");
+    }
     try {
       CommandLine parser = parser(terminal, args);
       ParseResult parsed = parser.parseArgs(args);

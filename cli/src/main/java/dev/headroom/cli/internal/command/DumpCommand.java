@@ -4,7 +4,9 @@ import dev.headroom.cli.internal.ExitStatus;
 import dev.headroom.cli.internal.Progress;
 import dev.headroom.cli.internal.ResultStream;
 import dev.headroom.cli.internal.Terminal;
+import dev.headroom.cli.internal.UsageException;
 import dev.headroom.cli.internal.report.Escape;
+import dev.headroom.cli.internal.report.Format;
 import dev.headroom.kubernetes.Dump;
 import dev.headroom.kubernetes.Input;
 import java.io.IOException;
@@ -37,12 +39,22 @@ final class DumpCommand implements Callable<Integer> {
               + " output.")
   @Nullable Path file;
 
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      order = 900,
+      description = "Only json, the default.")
+  Format format = Format.JSON;
+
   DumpCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() throws IOException {
+    if (format != Format.JSON) {
+      throw new UsageException("a dump is always JSON, so -o " + format + " does not apply");
+    }
     List<String> warnings;
     try (Progress progress = Progress.start(terminal)) {
       warnings = source.read(new Inputs(terminal), progress, this::write);

@@ -36,6 +36,7 @@ final class OutageCommand extends ClusterQuestion {
       description = "Lose the nodes with each value of a label in turn: every zone, every host.")
   @Nullable String each;
 
+  @Mixin final AddedWorkloads added = new AddedWorkloads();
   @Mixin final GroupOptions groups = new GroupOptions();
   @Mixin final LimitOptions work = new LimitOptions();
 
@@ -48,7 +49,8 @@ final class OutageCommand extends ClusterQuestion {
     if ((lose == null) == (each == null)) {
       throw new UsageException("give either --lose SELECTOR or --each LABEL");
     }
-    Subject subject = load(List.of(), progress);
+    Subject subject = load(added.paths, progress);
+    boolean deployed = added.deploy(subject, warnings::add);
     OutageSimulator simulator =
         new OutageSimulator(subject.checker(), work.limits())
             .withProgress((done, total) -> progress.show("Simulating outages", done, total));
@@ -63,6 +65,6 @@ final class OutageCommand extends ClusterQuestion {
             ? simulator.lose(subject.snapshot(), lose.text(), lose.selector())
             : simulator.each(subject.snapshot(), requireNonNull(each));
     warnings.addAll(outcome.warnings());
-    return new OutagesReport(outcome, subject.snapshot(), all);
+    return new OutagesReport(outcome, deployed, subject.snapshot(), all);
   }
 }

@@ -18,14 +18,16 @@ import java.util.List;
 /**
  * What each outage strands.
  *
+ * @param deployed whether all the added workloads fit
  * @param all whether to list the stranded pods of every scenario
  */
-record OutagesReport(OutageReport outcome, ClusterView cluster, boolean all) implements Report {
+record OutagesReport(OutageReport outcome, boolean deployed, ClusterView cluster, boolean all)
+    implements Report {
   private static final int DETAILED_SCENARIOS = 10;
 
   @Override
   public boolean passes() {
-    return outcome.survivesAll();
+    return deployed && outcome.survivesAll();
   }
 
   @Override

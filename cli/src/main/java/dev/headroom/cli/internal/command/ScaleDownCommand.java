@@ -9,7 +9,6 @@ import dev.headroom.estimator.scaledown.ScaleDownPlan;
 import dev.headroom.estimator.scaledown.ScaleDownPlanner;
 import dev.headroom.estimator.scaledown.ScaleDownRequest;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,6 +62,7 @@ final class ScaleDownCommand extends ClusterQuestion {
       description = "Keep a node that has a pod of a custom controller. Default: false.")
   boolean skipCustomControllers;
 
+  @Mixin final AddedWorkloads added = new AddedWorkloads();
   @Mixin final GroupOptions groups = new GroupOptions();
   @Mixin final LimitOptions work = new LimitOptions();
 
@@ -81,7 +81,8 @@ final class ScaleDownCommand extends ClusterQuestion {
     if (threshold != null) {
       request.utilizationThreshold(threshold);
     }
-    Subject subject = load(List.of(), progress);
+    Subject subject = load(added.paths, progress);
+    boolean deployed = added.deploy(subject, warnings::add);
     if (candidates != null) {
       LabelSelector selector = candidates.selector();
       // A mistyped selector must not pass a check by selecting nothing.
@@ -97,6 +98,6 @@ final class ScaleDownCommand extends ClusterQuestion {
         new ScaleDownPlanner(subject.checker(), work.limits())
             .plan(subject.snapshot(), request.build());
     warnings.addAll(plan.warnings());
-    return new ScaleDownReport(plan, candidates != null, subject.snapshot());
+    return new ScaleDownReport(plan, deployed, candidates != null, subject.snapshot());
   }
 }

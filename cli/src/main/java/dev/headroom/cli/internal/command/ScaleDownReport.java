@@ -21,13 +21,15 @@ import java.util.Map;
 /**
  * Which nodes can go.
  *
+ * @param deployed whether all the added workloads fit
  * @param selected whether the user named the nodes, and so asks that all of them go
  */
-record ScaleDownReport(ScaleDownPlan plan, boolean selected, ClusterView cluster)
+record ScaleDownReport(ScaleDownPlan plan, boolean deployed, boolean selected, ClusterView cluster)
     implements Report {
   @Override
   public boolean passes() {
-    return plan.stoppedBy().isEmpty()
+    return deployed
+        && plan.stoppedBy().isEmpty()
         && (!selected || plan.blocked().stream().allMatch(ScaleDownReport::isLeftOut));
   }
 
