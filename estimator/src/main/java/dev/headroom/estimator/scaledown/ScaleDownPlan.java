@@ -11,7 +11,7 @@ import java.util.OptionalDouble;
  *
  * <p>The plan replays in order. For each removal: taint the node {@code
  * ToBeDeletedByClusterAutoscaler}, take off all the pods that move, place each one's {@link
- * Pod#replacement} in turn, and then delete the node. No pod moves twice.
+ * dev.headroom.core.Pod#replacement} in turn, and then delete the node. No pod moves twice.
  *
  * @param blocked every node that stays, in the snapshot's order
  * @param savingsPerHour what the removed nodes cost, if any node has a price

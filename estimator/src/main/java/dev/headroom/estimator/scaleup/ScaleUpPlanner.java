@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Threading.</b> Immutable: one planner serves any number of threads, each with its own
  * snapshot. No method changes the snapshot. An interrupt ends one with a {@link
- * CancellationException}.
+ * java.util.concurrent.CancellationException}.
  *
  * <p><b>Cost.</b> One pass over the cluster's pods, and in each round one binpacking for each group
  * whose pods have changed. There are seldom more rounds than groups.

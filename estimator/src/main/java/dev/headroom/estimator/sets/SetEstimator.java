@@ -21,7 +21,7 @@ import java.util.Optional;
  *
  * <p>Immutable and thread-safe. A count is O(nodes × components) where only resources and node
  * rules apply, and otherwise O(pods placed); it stops with {@link StopReason#REPLICA_LIMIT} after
- * {@value Copies#MAX_STEPS} steps.
+ * {@value dev.headroom.estimator.internal.Copies#MAX_STEPS} steps.
  */
 public final class SetEstimator {
   private final PredicateChecker checker;
