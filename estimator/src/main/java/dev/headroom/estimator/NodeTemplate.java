@@ -2,6 +2,7 @@ package dev.headroom.estimator;
 
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
+import dev.headroom.snapshot.internal.NodeState;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ import java.util.List;
  */
 public record NodeTemplate(Node node, List<Pod> daemons) {
   /** The annotation that tells a plugin that a node was made from a template. */
-  public static final String SIMULATED = "headroom.dev/simulated";
+  public static final String SIMULATED = NodeState.SIMULATED;
 
   /** Copies the list. */
   public NodeTemplate {

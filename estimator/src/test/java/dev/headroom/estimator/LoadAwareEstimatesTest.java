@@ -15,6 +15,8 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
+import dev.headroom.estimator.outage.OutageReport;
+import dev.headroom.estimator.outage.OutageSimulator;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
 import dev.headroom.estimator.scaledown.ScaleDownPlan;
@@ -158,5 +160,23 @@ class LoadAwareEstimatesTest {
     assertThat(scaleDown(PredicateChecker.standard()).removable()).hasSize(1);
     assertThat(scaleDown(CHECKER).removable()).isEmpty();
     assertThat(scaleDown(CHECKER).blocked().get(0).reason()).contains(EXCEEDED);
+  }
+
+  @Test
+  void anOutageStrandsThePodWhoseLoadFitsNowhereAndRecoversIt() {
+    add("a", 0, 100, 3000, 100);
+    add("b", 3000);
+    OutageReport.Scenario scenario =
+        new OutageSimulator(CHECKER)
+            .withRecovery(
+                ScaleUpPlanner.builder(CHECKER).build(),
+                List.of(NodeGroup.builder("g", node("template")).build()))
+            .lose(snapshot(), "a", LabelSelector.of(Labels.HOSTNAME, "a"))
+            .scenarios()
+            .get(0);
+    assertThat(scenario.moves()).hasSize(2);
+    assertThat(scenario.stranded()).extracting(each -> each.pod().name()).containsExactly("a-1");
+    assertThat(scenario.stranded().get(0).reasons()).containsEntry(EXCEEDED, 1);
+    assertThat(scenario.recovery().orElseThrow().newNodes()).hasSize(1);
   }
 }

@@ -75,7 +75,11 @@ public final class RandomScheduling {
 
   /** Returns a cluster in which most nodes and pods have been measured. */
   public Cluster cluster() {
-    Cluster plain = random.cluster();
+    return measured(random.cluster());
+  }
+
+  /** Adds load, preferences and controllers' selectors to a cluster. */
+  public Cluster measured(Cluster plain) {
     List<Pod> pods = plain.pods().stream().map(this::varied).toList();
     ClusterObjects.Builder objects = plain.objects().toBuilder();
     for (Node node : plain.nodes()) {

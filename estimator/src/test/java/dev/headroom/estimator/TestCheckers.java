@@ -70,6 +70,7 @@ public final class TestCheckers {
               .plugin(COUNTING)
               .disable(random.pick(List.of("NodeResourcesFit", "NodeAffinity", "TaintToleration")))
               .build();
+      case 4, 5 -> new RandomScheduling(random).checker(1);
       default -> PredicateChecker.standard();
     };
   }

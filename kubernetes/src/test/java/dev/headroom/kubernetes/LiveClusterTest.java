@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.headroom.core.Cluster;
+import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -113,6 +114,18 @@ class LiveClusterTest {
       assertThat(usual.namespace()).isEqualTo("default");
       assertThat(other.namespace()).isEqualTo("shop");
     }
+  }
+
+  @Test
+  void readsTheMetricsThatAreServedAndGoesWithoutTheRest() {
+    answers.put("/apis/slo.koordinator.sh/v1alpha1/nodemetrics", new Answer(403, "{}"));
+    answers.put("/apis/metrics.k8s.io/v1beta1/nodes", page("NodeMetrics", "n", ""));
+    answers.put("/apis/metrics.k8s.io/v1beta1/pods", new Answer(500, "{}"));
+    Cluster cluster = read(null);
+    assertThat(cluster.objects().list(NodeLoad.class))
+        .extracting(NodeLoad::name)
+        .containsExactly("n");
+    assertThat(cluster.warnings()).isEmpty();
   }
 
   @Test

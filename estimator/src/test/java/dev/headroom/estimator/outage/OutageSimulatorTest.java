@@ -14,6 +14,7 @@ import dev.headroom.core.Requirement;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Taint;
 import dev.headroom.core.Toleration;
+import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
@@ -151,7 +152,8 @@ class OutageSimulatorTest {
     Cluster cluster =
         large
             ? random.cluster(220)
-            : random.cluster(random.chance(0.05) ? 40 : random.between(1, 8));
+            : new RandomScheduling(random)
+                .measured(random.cluster(random.chance(0.05) ? 40 : random.between(1, 8)));
     PredicateChecker checker = TestCheckers.pick(random);
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
     ClusterSnapshot naive =

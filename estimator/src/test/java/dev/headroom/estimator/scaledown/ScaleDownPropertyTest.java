@@ -12,6 +12,7 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Taint;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.predicates.PredicateChecker;
@@ -28,7 +29,9 @@ class ScaleDownPropertyTest {
   @Property(seed = "1", tries = 700)
   void plansReplayKeepBudgetsAndLeaveNoTrace(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
-    Cluster plain = random.cluster(random.chance(0.05) ? 40 : random.between(2, 10));
+    Cluster plain =
+        new RandomScheduling(random)
+            .measured(random.cluster(random.chance(0.05) ? 40 : random.between(2, 10)));
     DisruptionBudget budget =
         new DisruptionBudget(
             "default", "web", LabelSelector.of("app", "web"), random.between(0, 4));

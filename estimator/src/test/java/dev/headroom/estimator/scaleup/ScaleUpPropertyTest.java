@@ -10,6 +10,7 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.internal.reference.NaiveReference;
@@ -44,7 +45,9 @@ class ScaleUpPropertyTest {
   @Property(seed = "1", tries = 1200)
   void plansReplayKeepTheirLimitsAndLeaveNothingThatFits(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
-    Cluster cluster = withDaemonSets(random.cluster(random.between(0, 5)), random);
+    Cluster cluster =
+        withDaemonSets(
+            new RandomScheduling(random).measured(random.cluster(random.between(0, 5))), random);
     PredicateChecker checker = TestCheckers.pick(random);
     ScaleUpRequest request = request(random, cluster);
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);

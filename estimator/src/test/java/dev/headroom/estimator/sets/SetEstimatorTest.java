@@ -12,6 +12,7 @@ import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.Copies;
@@ -90,7 +91,7 @@ class SetEstimatorTest {
   @Property(seed = "1", tries = 1500)
   void equalsPodByPodPlacementAndLeavesNoTrace(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
-    Cluster cluster = random.cluster();
+    Cluster cluster = new RandomScheduling(random).measured(random.cluster());
     PredicateChecker checker = TestCheckers.pick(random);
     boolean plain = random.chance(0.3);
     List<Workload> set = new ArrayList<>();

@@ -53,6 +53,10 @@ public final class NodeChooser {
   private final DeltaState state;
   private final IntArrayList changes = new IntArrayList();
   private final int[] latestChange;
+
+  /** The slots whose nodes are as yet untouched copies of the node in the slot before. */
+  private final BitSet twins = new BitSet();
+
   private final Map<Kind, Table> tables = new LinkedHashMap<>(16, 0.75f, true);
 
   /** Starts on the present nodes of a delta snapshot. */
@@ -61,11 +65,25 @@ public final class NodeChooser {
     this.snapshot = snapshot;
     this.state = snapshot.unwrap(DeltaState.class).orElseThrow();
     this.latestChange = new int[state.slotLimit()];
+    for (int slot = 1; slot < latestChange.length; slot++) {
+      twins.set(slot, areTwins(state.at(slot - 1), state.at(slot)));
+    }
+  }
+
+  /** A real node has no twin, since its load goes by its name. */
+  private static boolean areTwins(@Nullable NodeState one, @Nullable NodeState other) {
+    return one != null
+        && other != null
+        && one.newest() == other.newest()
+        && one.node().annotations().containsKey(NodeState.SIMULATED)
+        && one.node().annotations().equals(other.node().annotations())
+        && one.node().allocatable().equals(other.node().allocatable());
   }
 
   public void podsChanged(int slot) {
     latestChange[slot] = changes.size();
     changes.add(slot);
+    twins.clear(slot, slot + 2);
   }
 
   /** Returns the slot of the best node for a pod whose PreFilter has just run. O(nodes). */
@@ -109,7 +127,9 @@ public final class NodeChooser {
             new Kind(pod.spec(), profile.distinction(pod, state.objects())),
             unused -> new Table(latestChange.length));
     if (table.seen < 0) {
-      Arrays.setAll(table.scores, slot -> localScore(slot, rules, scorers));
+      Arrays.setAll(
+          table.scores,
+          slot -> twins.get(slot) ? table.scores[slot - 1] : localScore(slot, rules, scorers));
     } else {
       for (int change = table.seen; change < changes.size(); change++) {
         int slot = changes.getInt(change);

@@ -15,6 +15,9 @@ public final class NodeState implements NodeInfo {
   /** The slot of a node in a snapshot that has no columns. */
   public static final int NO_SLOT = -1;
 
+  /** The annotation of a node that was made from a template. */
+  public static final String SIMULATED = "headroom.dev/simulated";
+
   private static final int MAX_MEMOS = 4;
 
   private record Memo(Object key, Object value, int length, @Nullable Memo next) {}

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One cluster's load reports, as one plugin reads them. It keys what the nodes memoise. */
 final class Reports {
-  private static final String SIMULATED = "headroom.dev/simulated";
-
   /** A node that does not exist yet uses nothing but what its pods are estimated to. */
   static final NodeLoad IDLE = NodeLoad.of("", Instant.EPOCH, Resources.NONE);
 
@@ -40,7 +38,7 @@ final class Reports {
   }
 
   @Nullable NodeLoad of(Node node) {
-    return node.annotations().containsKey(SIMULATED) ? IDLE : byNode.get(node.name());
+    return node.annotations().containsKey(NodeState.SIMULATED) ? IDLE : byNode.get(node.name());
   }
 
   @SuppressWarnings("ReferenceEquality") // A real report may be equal to it.
