@@ -36,6 +36,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <formatter.version>1.28.0</formatter.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -212,7 +213,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -303,6 +304,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- No version of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
 
     <!-- Sources, Javadoc and the licence beside each jar; in cli, the archive too. -->
