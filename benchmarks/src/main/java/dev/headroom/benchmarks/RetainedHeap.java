@@ -37,7 +37,7 @@ final class RetainedHeap {
     return snapshot;
   }
 
-  static long usedHeap() {
+  private static long usedHeap() {
     ManagementFactory.getMemoryMXBean().gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }

@@ -9,6 +9,8 @@ import dev.headroom.service.RemoteEstimator;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -49,16 +51,14 @@ public class ServerBenchmark {
   private final Pod[] running;
   private final AtomicLong replaced = new AtomicLong();
   private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+
+  /** Pods of ever other sizes. Callers race for the next, which at worst repeats one. */
+  private final Probes probes = new Probes("unseen", "plain");
+
   private final EstimatorServer server;
   private final RemoteEstimator client;
   private final Future<?> churn;
   private final long start;
-
-  /** Each caller asks about pods of ever other sizes. */
-  @State(Scope.Thread)
-  public static class Caller {
-    private final Probes probes = new Probes("unseen", "plain");
-  }
 
   public ServerBenchmark() {
     Cluster cluster = Workloads.large(1);
@@ -85,15 +85,15 @@ public class ServerBenchmark {
   @Benchmark
   @BenchmarkMode(Mode.Throughput)
   @OutputTimeUnit(TimeUnit.SECONDS)
-  public int requests(Caller caller) {
-    return client.maxReplicas(caller.probes.next(), List.of(), DEADLINE);
+  public int requests() {
+    return client.maxReplicas(probes.next(), List.of(), DEADLINE);
   }
 
   @Benchmark
   @BenchmarkMode(Mode.SampleTime)
   @OutputTimeUnit(TimeUnit.MILLISECONDS)
-  public int latency(Caller caller) {
-    return requests(caller);
+  public int latency() {
+    return requests();
   }
 
   /** Does what a watch does with a deleted and a created pod, once it has decoded them. */
@@ -111,8 +111,16 @@ public class ServerBenchmark {
   @TearDown(Level.Iteration)
   public void printHeap() {
     double rate = (double) replaced.get() * 1e9 / (double) (System.nanoTime() - start);
-    System.out.printf(
-        Locale.ROOT, "[heap %.1f MB, %.0f pods/s] ", (double) RetainedHeap.usedHeap() / 1e6, rate);
+    System.out.printf(Locale.ROOT, "[heap %.1f MB, %.0f pods/s] ", (double) liveHeap() / 1e6, rate);
+  }
+
+  /** Reads what the collector left, since the writer goes on allocating. */
+  private static long liveHeap() {
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
   }
 
   /** A replacement takes the room of the pod before it, so the answer must not have moved. */
