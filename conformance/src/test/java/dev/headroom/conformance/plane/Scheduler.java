@@ -5,6 +5,7 @@ import static dev.headroom.conformance.plane.Manifests.yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +52,7 @@ public final class Scheduler implements AutoCloseable {
             "kube-scheduler",
             "--config=" + plane.write("scheduler.yaml", configuration),
             "--secure-port=0",
-            "--vmodule=schedule_one=10");
+            "--vmodule=schedule_one=10,eventhandlers=3");
   }
 
   /** Returns what the filters make of a pod, and leaves the cluster as it was. */
@@ -80,8 +81,27 @@ public final class Scheduler implements AutoCloseable {
     do {
       copies.push(schedule(pod));
     } while (isBound(copies.peek()));
-    copies.forEach(api::delete);
+    delete(copies);
     return copies.size() - 1;
+  }
+
+  /** Deletes pods, and returns once the scheduler has taken them out of its cache. */
+  public void delete(Collection<ObjectNode> pods) {
+    pods.forEach(api::delete);
+    // Events about bound pods are handled in order, so a later one shows that these are done.
+    String name = "marker-" + SERIAL.incrementAndGet();
+    ObjectNode marker =
+        yaml(
+            """
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: %s, namespace: default}
+      spec: {nodeName: nowhere, containers: [{name: main, image: app}]}
+      """,
+            name);
+    api.create(marker);
+    program.await("the event for " + name, () -> program.log().contains("/" + name + "\""));
+    api.delete(marker);
   }
 
   private ObjectNode decision(JsonNode pod) {

@@ -44,8 +44,8 @@ class RandomClustersIT {
   }
 
   /**
-   * On a busy machine the scheduler can judge a pod before it has seen the last one go, so a
-   * disagreement counts only if a second recording of the same cluster has one too.
+   * On a busy machine the scheduler can judge a pod while one of its caches lags, so a disagreement
+   * counts only if a second recording of the same cluster has one too.
    */
   private static Recording requireAgreement(long seed, Topic topic, ObjectNode profile)
       throws IOException {

@@ -53,7 +53,7 @@ final class Recorder {
       ObjectNode bound = scheduler.schedule(pod);
       probe.set("chosen", bound.at("/spec/nodeName"));
       probe.set("scores", Manifests.JSON.valueToTree(scheduler.scores(bound)));
-      api.delete(bound);
+      scheduler.delete(List.of(bound));
     }
   }
 
