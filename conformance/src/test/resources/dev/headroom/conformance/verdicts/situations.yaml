@@ -281,3 +281,35 @@ spec:
   containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]
 replicas: 4
+---
+name: a nominated pod reserves neither a ReadWriteOncePod claim nor a static volume
+nodes: 1
+cpu: 8
+objects:
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: local},
+   provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk},
+   provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer}
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: exclusive, namespace: default}
+  spec: {storageClassName: disk, accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: theirs, namespace: default}
+  spec: {storageClassName: local, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+- apiVersion: v1
+  kind: Pod
+  metadata: {name: waiting, namespace: default}
+  spec:
+    containers: [{name: main, image: app}]
+    volumes:
+    - {name: one, persistentVolumeClaim: {claimName: exclusive}}
+    - {name: two, persistentVolumeClaim: {claimName: theirs}}
+  status: {nominatedNodeName: n0}
+localVolumes: {n0: [1Gi]}
+claimTemplates: [{storageClassName: local, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}]
+spec:
+  containers: [{name: main, image: app}]
+  volumes: [{name: one, persistentVolumeClaim: {claimName: exclusive}}]
+replicas: 1

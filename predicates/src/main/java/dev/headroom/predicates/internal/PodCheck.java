@@ -285,7 +285,14 @@ public final class PodCheck {
       }
       Indexes held = Indexes.of(snapshot);
       PodCheck check = new PodCheck(active, opaque, snapshot, held, pod);
-      check.rules.forEach(rule -> rule.noteNominated(node, ahead));
+      for (int i = 0; i < check.rules.size(); i++) {
+        Rule before = rules.get(owners.indexOf(check.owners.get(i)));
+        if (before.seesNominatedPods()) {
+          check.rules.get(i).noteNominated(node, ahead);
+        } else {
+          check.rules.set(i, before);
+        }
+      }
       return question.apply(check, requireNonNull(held.node(node.name())));
     }
   }

@@ -89,6 +89,13 @@ public abstract class Rule implements NodeFilter {
     return 0;
   }
 
+  /**
+   * Returns false if nominated pods cannot change this rule, which must be its plugin's only one.
+   */
+  public boolean seesNominatedPods() {
+    return true;
+  }
+
   /** Tells a rule, made for one verdict on a node, which of the node's pods are only nominated. */
   public void noteNominated(NodeState node, List<Pod> nominated) {}
 

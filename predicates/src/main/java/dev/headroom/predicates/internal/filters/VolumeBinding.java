@@ -101,6 +101,12 @@ final class VolumeBinding extends NativePlugin {
       return reasons;
     }
 
+    /** Nomination reserves no volumes. */
+    @Override
+    public boolean seesNominatedPods() {
+      return false;
+    }
+
     @Override
     public boolean expires() {
       return !unbound.isDecided();

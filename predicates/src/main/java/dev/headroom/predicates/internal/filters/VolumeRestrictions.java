@@ -28,7 +28,7 @@ final class VolumeRestrictions extends NativePlugin {
     List<PodVolume.Disk> disks = new ArrayList<>();
     List<VolumeClaim> exclusive = new ArrayList<>();
     for (PodVolume volume : pod.spec().volumes()) {
-      if (volume instanceof PodVolume.Disk disk) {
+      if (volume instanceof PodVolume.Disk disk && canConflict(disk)) {
         disks.add(disk);
       } else if (volume instanceof PodVolume.Claim named) {
         VolumeClaim claim = PodClaims.of(pod, volume, cluster.objects());
@@ -45,9 +45,16 @@ final class VolumeRestrictions extends NativePlugin {
       rules.add(new DisksFree(disks));
     }
     if (!exclusive.isEmpty()) {
-      rules.add(new ClaimsUnused(exclusive.stream().noneMatch(cluster.volumes()::isInUse)));
+      rules.add(
+          new ClaimsUnused(
+              exclusive.stream().noneMatch(cluster.volumes()::isInUse), !disks.isEmpty()));
     }
     return PreFilterResult.filterWith(rules);
+  }
+
+  private static boolean canConflict(PodVolume.Disk disk) {
+    return disk.conflictsWith(
+        new PodVolume.Disk(disk.type(), disk.id(), disk.monitors(), false, disk.driver()));
   }
 
   private static final class DisksFree extends FixedReasonRule {
@@ -86,11 +93,19 @@ final class VolumeRestrictions extends NativePlugin {
 
   private static final class ClaimsUnused extends FixedReasonRule {
     private final boolean unused;
+    private final boolean besideDisks;
 
-    ClaimsUnused(boolean unused) {
+    ClaimsUnused(boolean unused, boolean besideDisks) {
       super(
           "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod");
       this.unused = unused;
+      this.besideDisks = besideDisks;
+    }
+
+    /** With no disk to check, the scheduler settles this before it adds nominated pods. */
+    @Override
+    public boolean seesNominatedPods() {
+      return besideDisks;
     }
 
     @Override
