@@ -23,7 +23,22 @@ record Draft(
     LowerBounds bounds) {
   static Draft firstFit(Inventory inventory, Rounds rounds, List<PodGroup> pods) {
     Packed packed = packerOf(inventory).pack(packing -> rounds.run(packing, pods));
-    return new Draft(inventory, rounds, pods, rounds.decisions(), packed, LowerBounds.NONE);
+    return new Draft(
+        inventory, rounds, pods, rounds.decisions(), toppedUp(inventory, packed), LowerBounds.NONE);
+  }
+
+  /** Settling drops the nodes that stayed empty, which can lift a refusal by spread. */
+  private static Packed toppedUp(Inventory inventory, Packed settled) {
+    if (settled.leftovers().isEmpty()) {
+      return settled;
+    }
+    return packerOf(inventory)
+        .attempt(
+            List.of(),
+            packing -> {
+              packing.replay(settled.nodes(), settled.placements());
+              return packing.pack(settled.leftovers(), (group, unused) -> List.of());
+            });
   }
 
   private static Packer packerOf(Inventory inventory) {
@@ -33,7 +48,9 @@ record Draft(
   /** Runs a script. If its placements do not replay, its nodes are filled first-fit instead. */
   Packed repack(Packer.Script script) {
     Packer packer = packerOf(inventory);
-    return packer.settle(packer.attempt(List.of(), script), packing -> rounds.run(packing, pods));
+    return toppedUp(
+        inventory,
+        packer.settle(packer.attempt(List.of(), script), packing -> rounds.run(packing, pods)));
   }
 
   Draft with(Packed other, LowerBounds proved) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.internal.Packed;
 import dev.headroom.estimator.internal.PackingAttempt;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.internal.SizeOrder;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,14 +66,8 @@ final class Rounds {
       Trial trial = requireNonNull(trials[winner.index()]);
       Expansion expansion = new Expansion(inventory, winner, packing, allowance, balances);
       waiting = after(waiting, trial.ordered(), expansion.place(trial.ordered()));
-      // Pods that this group cannot take may have been waiting for those that it did.
-      List<Waiting> others =
-          waiting.stream()
-              .filter(each -> each.mayRelent() && !each.pools().get(winner.index()))
-              .toList();
-      boolean spoilt = expansion.opened().isEmpty();
-      waiting = after(waiting, others, Waiting.place(others, packing, pods -> List.of()));
-      if (spoilt) {
+      waiting = afterRetrying(waiting, expansion.opened(), packing);
+      if (expansion.opened().isEmpty()) {
         // The trial was from an earlier round, and pods placed since have spoilt it.
         Arrays.fill(trials, null);
       } else {
@@ -79,6 +75,21 @@ final class Rounds {
       }
     }
     return waiting.stream().map(Waiting::group).toList();
+  }
+
+  /**
+   * Pods that a round did not offer may have been waiting for those that it placed, or may fit the
+   * nodes that it opened in other groups.
+   */
+  private List<Waiting> afterRetrying(
+      List<Waiting> waiting, List<Packed.Opened> opened, PackingAttempt packing) {
+    BitSet grown = new BitSet();
+    opened.forEach(node -> grown.set(inventory.poolOf(node).index()));
+    List<Waiting> hopeful =
+        waiting.stream()
+            .filter(each -> each.mayRelent() || each.pools().intersects(grown))
+            .toList();
+    return after(waiting, hopeful, Waiting.place(hopeful, packing, pods -> List.of()));
   }
 
   /** Returns all the pods in their order, with those that were offered cut down to what is left. */

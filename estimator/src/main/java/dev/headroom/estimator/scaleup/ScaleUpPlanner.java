@@ -8,6 +8,7 @@ import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -108,12 +109,17 @@ public final class ScaleUpPlanner {
    * Counts the copies of a pod that fit once each group that can take it has grown as far as the
    * limits allow. O(the cluster's pods + the nodes added).
    *
+   * @param now see {@link ScaleUpRequest#now}
    * @throws IllegalArgumentException if two groups have one name
    */
   public GrownReplicas replicasWithGrowth(
-      ClusterSnapshot snapshot, Pod pod, List<NodeGroup> groups, ClusterLimits clusterLimits) {
+      ClusterSnapshot snapshot,
+      Pod pod,
+      List<NodeGroup> groups,
+      ClusterLimits clusterLimits,
+      @Nullable Instant now) {
     ScaleUpRequest request =
-        ScaleUpRequest.builder().groups(groups).clusterLimits(clusterLimits).build();
+        ScaleUpRequest.builder().groups(groups).clusterLimits(clusterLimits).now(now).build();
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
       return Growth.count(new Inventory(simulation, request), pod);
     }

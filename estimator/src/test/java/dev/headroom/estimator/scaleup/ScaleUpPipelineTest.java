@@ -287,6 +287,16 @@ class ScaleUpPipelineTest {
   }
 
   @Test
+  void aNodeThatWasOpenedForSpreadTakesOtherPodsToo() {
+    Workload web = copies(2, spread("web", "1", Labels.ZONE, 2));
+    Workload db = copies(1, pod("db", "1").editSpec(spec -> spec.onNodesWith("pool", "b")));
+    ScaleUpPlan plan =
+        plan(EMPTY, request(List.of(web, db), zone("a").priority(1), zone("b").maxSize(1)));
+
+    assertThat(placedOn(plan)).containsExactly("web-0@a-new-1", "web-1@b-new-1", "db-0@b-new-1");
+  }
+
+  @Test
   void newPodsTakeNamesThatAreFree() {
     Cluster cluster =
         with(node("n", "99"), pod("web-4", "1").nodeName("n"), pod("solo", "1").nodeName("n"));
@@ -331,12 +341,12 @@ class ScaleUpPipelineTest {
     GrownReplicas shared =
         planner()
             .build()
-            .replicasWithGrowth(empty, web, zones, new ClusterLimits(4, Resources.NONE));
+            .replicasWithGrowth(empty, web, zones, new ClusterLimits(4, Resources.NONE), NOON);
     GrownReplicas endless =
         planner()
             .limits(Limits.DEFAULT.withMaxNodes(10))
             .build()
-            .replicasWithGrowth(empty, web, zones, ClusterLimits.NONE);
+            .replicasWithGrowth(empty, web, zones, ClusterLimits.NONE, NOON);
 
     assertThat(shared.estimate().replicas()).isEqualTo(32);
     assertThat(shared.estimate().stoppedBy()).isEmpty();

@@ -119,7 +119,8 @@ class ScaleUpPitfallsTest {
                 DeltaClusterSnapshot.of(EMPTY),
                 pod("web", "2").build(),
                 groups,
-                ClusterLimits.NONE);
+                ClusterLimits.NONE,
+                null);
 
     assertThat(grown.estimate().replicas()).isEqualTo(12);
     assertThat(grown.groups()).map(GroupGrowth::newNodes).containsExactly(3, 0);

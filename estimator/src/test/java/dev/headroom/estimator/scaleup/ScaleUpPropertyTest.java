@@ -30,6 +30,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.lifecycle.AfterContainer;
@@ -69,6 +70,11 @@ class ScaleUpPropertyTest {
     Pod probe = request.pods().get(0);
     assertThat(TestCheckers.stateOf(delta, probe))
         .isEqualTo(TestCheckers.stateOf(BasicClusterSnapshot.of(cluster), probe));
+  }
+
+  @Example
+  void podsThatOnlyAnEmptyNodeHeldBackArePlacedOnceItIsDropped() {
+    plansReplayKeepTheirLimitsAndLeaveNothingThatFits(815_073);
   }
 
   private static void assertSound(

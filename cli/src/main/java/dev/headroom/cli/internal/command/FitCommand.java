@@ -100,7 +100,8 @@ final class FitCommand extends ClusterQuestion {
         ScaleUpPlanner.builder(subject.checker()).limits(work.limits()).build();
     return workload -> {
       GrownReplicas grown =
-          planner.replicasWithGrowth(subject.snapshot(), workload.template(), growing, limits);
+          planner.replicasWithGrowth(
+              subject.snapshot(), workload.template(), growing, limits, scheduler.now);
       return new FitReport.Fit(workload, grown.estimate(), grown);
     };
   }
