@@ -411,5 +411,46 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Mutation tests of the engine; each module's report is in target/pit-reports. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <targetClasses>dev.headroom.snapshot.*,dev.headroom.predicates.*,dev.headroom.estimator.*</targetClasses>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <targetTests>dev.headroom.*</targetTests>
+              <excludedTestClasses>*.ConcurrencyTest</excludedTestClasses>
+              <jvmArgs>
+                <jvmArg>-Djqwik.database=</jvmArg>
+                <jvmArg>-Djqwik.reporting.onlyfailures=true</jvmArg>
+              </jvmArgs>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
