@@ -18,8 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class NodeTable {
   private static final int FIRST_CAPACITY = 16;
   private static final int MAX_COLUMNS_KEPT = 64;
+  private static final int RECENT_COLUMNS = 64;
 
   private final Map<String, Column> columns = new HashMap<>();
+
+  /** The columns last used, by a few bits of their names' hash codes; far cheaper than the map. */
+  private final @Nullable Column[] recentColumns = new Column[RECENT_COLUMNS];
+
   private final Column podColumn;
   private @Nullable NodeState[] states;
   private Object2IntOpenHashMap<String> slotByName;
@@ -82,10 +87,11 @@ final class NodeTable {
   }
 
   Column column(String resource) {
-    Column column = columns.get(resource);
-    if (column == null) {
-      column = new Column(resource, new long[states.length]);
-      columns.put(resource, column);
+    int index = resource.hashCode() & (RECENT_COLUMNS - 1);
+    Column column = recentColumns[index];
+    if (column == null || !column.resource().equals(resource)) {
+      column = columns.computeIfAbsent(resource, name -> new Column(name, new long[states.length]));
+      recentColumns[index] = column;
     }
     return column;
   }
@@ -153,11 +159,14 @@ final class NodeTable {
 
   /** Drops all-zero columns once there are many, since any request can name a new resource. */
   boolean trim() {
-    return columns.size() > MAX_COLUMNS_KEPT
-        && columns
-            .values()
-            .removeIf(
-                column ->
-                    column != podColumn && Arrays.stream(column.free).allMatch(free -> free == 0));
+    if (columns.size() <= MAX_COLUMNS_KEPT) {
+      return false;
+    }
+    Arrays.fill(recentColumns, null);
+    return columns
+        .values()
+        .removeIf(
+            column ->
+                column != podColumn && Arrays.stream(column.free).allMatch(free -> free == 0));
   }
 }

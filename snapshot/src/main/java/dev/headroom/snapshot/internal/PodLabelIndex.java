@@ -5,15 +5,27 @@ import dev.headroom.core.Requirement;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** For a pod label, the nodes that hold such pods. A key is indexed once a selector asks for it. */
+/**
+ * For a pod label, the nodes that hold such pods. A key is indexed once a selector asks for it.
+ *
+ * <p>It is read only when a tally is built, so changes wait in a backlog until then. Most are
+ * reverted first, and then cancel out without ever reaching the maps.
+ */
 final class PodLabelIndex {
   /** Each key costs a scan of all pods, so past this many, one last scan indexes every key. */
   private static final int MAX_SEPARATE_SCANS = 16;
 
+  private static final int MAX_BACKLOG = 1 << 16;
+
+  private record Change(int slot, Labels labels, int pods) {}
+
   private final NodeTable nodes;
+  private final List<Change> backlog = new ArrayList<>();
   private final Map<String, Map<String, Int2IntOpenHashMap>> slotsByLabel = new HashMap<>();
   private boolean allKeys;
 
@@ -23,6 +35,7 @@ final class PodLabelIndex {
 
   /** Returns the slots of the nodes that hold a pod which meets an {@code In} condition. */
   IntSet slotsWith(Requirement requirement) {
+    catchUp();
     if (!allKeys && !slotsByLabel.containsKey(requirement.key())) {
       index(requirement.key());
     }
@@ -55,7 +68,7 @@ final class PodLabelIndex {
         Labels labels = run.pod().labels();
         String value = labels.get(key);
         if (allKeys) {
-          podsChanged(node.slot(), labels, run.count());
+          apply(node.slot(), labels, run.count());
         } else if (value != null) {
           count(byValue, value, node.slot(), run.count());
         }
@@ -64,7 +77,32 @@ final class PodLabelIndex {
   }
 
   void podsChanged(int slot, Labels labels, int change) {
-    for (int i = 0; i < labels.size() && (allKeys || !slotsByLabel.isEmpty()); i++) {
+    if (!allKeys && slotsByLabel.isEmpty()) {
+      return;
+    }
+    Change last = backlog.isEmpty() ? null : backlog.get(backlog.size() - 1);
+    if (last != null
+        && last.slot() == slot
+        && last.pods() == -change
+        && last.labels().equals(labels)) {
+      backlog.remove(backlog.size() - 1);
+    } else {
+      if (backlog.size() == MAX_BACKLOG) {
+        catchUp();
+      }
+      backlog.add(new Change(slot, labels, change));
+    }
+  }
+
+  private void catchUp() {
+    for (Change change : backlog) {
+      apply(change.slot(), change.labels(), change.pods());
+    }
+    backlog.clear();
+  }
+
+  private void apply(int slot, Labels labels, int change) {
+    for (int i = 0; i < labels.size(); i++) {
       Map<String, Int2IntOpenHashMap> byValue =
           allKeys
               ? slotsByLabel.computeIfAbsent(labels.key(i), unused -> new HashMap<>())
