@@ -22,6 +22,9 @@ public final class Pod {
   private final String nodeName;
   private final PodStatus status;
 
+  /** Computed on first use; a race only computes it twice. */
+  private int hash;
+
   private Pod(Builder builder) {
     this.name = builder.name;
     this.namespace = builder.namespace;
@@ -130,7 +133,12 @@ public final class Pod {
 
   @Override
   public int hashCode() {
-    return 31 * namespace.hashCode() + name.hashCode();
+    int code = hash;
+    if (code == 0) {
+      code = 31 * namespace.hashCode() + name.hashCode();
+      hash = code;
+    }
+    return code;
   }
 
   @Override

@@ -14,15 +14,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each branch of the tree keeps upper bounds on the free resources below it. One bound per
  * resource would not prune, because a node out of CPU and a node out of memory together look roomy.
- * So nodes are sorted into classes by their scarcest resource, and each class has its own bounds.
- * Bounds are tightened lazily, after a search has failed below them; placing pods leaves them
- * valid, while anything that frees room must be reported through {@link #freed}.
+ * So nodes are sorted into classes by their scarcest resource and how far it lags, and each class
+ * has its own bounds. Bounds are tightened lazily, after searches have failed below them; placing
+ * pods leaves them valid, while anything that frees room must be reported through {@link #freed}.
  */
 public final class Candidates {
   private static final int FAN_BITS = 4;
   private static final int FAN = 1 << FAN_BITS;
   private static final int LEVELS = 4;
   private static final int MAX_DIMENSIONS = 8;
+
+  /** Upper limits on how far the scarcest resource lags the next; a class for each step. */
+  private static final double[] LAGS = {1.6, 3, 8, Double.POSITIVE_INFINITY};
+
+  /** Tightening a branch costs about as much as searching it in vain this many times. */
+  private static final int FAILURES_BEFORE_TIGHTENING = 4;
 
   private static final byte UNBOUNDED = 0;
   private static final byte LOOSE = 1;
@@ -47,16 +53,23 @@ public final class Candidates {
   private final double[] demanded = new double[MAX_DIMENSIONS];
   private final int[] demandsFor = new int[MAX_DIMENSIONS];
   private final byte[][] precision = new byte[LEVELS][0];
+  private final byte[][] failures = new byte[LEVELS][0];
   private final long[][] bounds = new long[LEVELS][0];
+  private final int[][] classesBelow = new int[LEVELS][0];
+  private final long[] scratch = new long[MAX_DIMENSIONS];
   private int demands;
   private int dimensions;
   private int[] slots;
   private int size;
+  private boolean ascending = true;
 
   public Candidates(DeltaState state, int[] slots) {
     this.state = state;
     this.slots = Arrays.copyOf(slots, Math.max(FAN, slots.length));
     this.size = slots.length;
+    for (int position = 1; position < size; position++) {
+      ascending &= slots[position - 1] < slots[position];
+    }
     resetTree();
   }
 
@@ -82,6 +95,7 @@ public final class Candidates {
       slots = Arrays.copyOf(slots, 2 * size);
       resetTree();
     }
+    ascending &= size == 0 || slots[size - 1] < slot;
     slots[size] = slot;
     freed(size++);
   }
@@ -109,7 +123,9 @@ public final class Candidates {
   private void resetTree() {
     for (int level = 0; level < LEVELS; level++) {
       precision[level] = new byte[branchOf(slots.length - 1, level) + 1];
-      bounds[level] = new long[precision[level].length * dimensions * dimensions];
+      failures[level] = new byte[precision[level].length];
+      classesBelow[level] = new int[precision[level].length];
+      bounds[level] = new long[0];
     }
   }
 
@@ -170,6 +186,18 @@ public final class Candidates {
     return found;
   }
 
+  /**
+   * Returns a position from {@code from}, with only excluded nodes in between; it may leap a whole
+   * pool.
+   */
+  int pastExcluded(int from, BitSet excludedSlots) {
+    if (!ascending || from == size || !excludedSlots.get(slots[from])) {
+      return from;
+    }
+    int found = Arrays.binarySearch(slots, from, size, excludedSlots.nextClearBit(slots[from]));
+    return found >= 0 ? found : -found - 1;
+  }
+
   boolean hasRoom(int position, Demand demand) {
     int slot = slots[position];
     for (int i = 0; i < demand.size; i++) {
@@ -206,7 +234,9 @@ public final class Candidates {
         found = search(level - 1, child, from, demand, excludedSlots);
       }
     }
-    if (found < 0) {
+    if (found < 0
+        && precision[level][branch] != TIGHT
+        && ++failures[level][branch] >= FAILURES_BEFORE_TIGHTENING) {
       tighten(level, branch);
     }
     return found;
@@ -219,8 +249,8 @@ public final class Candidates {
 
   private boolean mayHold(int level, int branch, Demand demand) {
     long[] all = bounds[level];
-    for (int kind = 0; kind < dimensions; kind++) {
-      int row = (branch * dimensions + kind) * dimensions;
+    for (int classes = classesBelow[level][branch]; classes != 0; classes &= classes - 1) {
+      int row = row(branch, Integer.numberOfTrailingZeros(classes));
       int i = 0;
       while (i < demand.size && all[row + demand.dimensions[i]] >= demand.amounts[i]) {
         i++;
@@ -229,47 +259,67 @@ public final class Candidates {
         return true;
       }
     }
-    return demand.size == 0;
+    return false;
   }
 
   private void tighten(int level, int branch) {
     if (precision[level][branch] == TIGHT) {
       return;
     }
-    long[] own = bounds[level];
-    int width = dimensions * dimensions;
-    int start = branch * width;
-    Arrays.fill(own, start, start + width, 0);
+    if (bounds[level].length == 0) {
+      bounds[level] = new long[row(precision[level].length, 0)];
+    }
+    failures[level][branch] = 0;
+    classesBelow[level][branch] = 0;
     for (int child = branch << FAN_BITS; child < childEnd(level, branch); child++) {
       if (level == 0) {
-        int row = start + scarcest(slots[child]) * dimensions;
         for (int dimension = 0; dimension < dimensions; dimension++) {
-          own[row + dimension] =
-              Math.max(own[row + dimension], columns[dimension].bySlot()[slots[child]]);
+          scratch[dimension] = columns[dimension].bySlot()[slots[child]];
         }
+        cover(0, branch, classOf(scratch), scratch, 0);
       } else {
         tighten(level - 1, child);
-        for (int i = 0; i < width; i++) {
-          own[start + i] = Math.max(own[start + i], bounds[level - 1][child * width + i]);
+        for (int classes = classesBelow[level - 1][child]; classes != 0; classes &= classes - 1) {
+          int kind = Integer.numberOfTrailingZeros(classes);
+          cover(level, branch, kind, bounds[level - 1], row(child, kind));
         }
       }
     }
     precision[level][branch] = TIGHT;
   }
 
-  /**
-   * Among the resources that most pods ask for, the one that the fewest average pods would use up.
-   */
-  private int scarcest(int slot) {
+  private int row(int branch, int kind) {
+    return (branch * dimensions * LAGS.length + kind) * dimensions;
+  }
+
+  /** Raises one class's bounds to cover the amounts that start at an offset. */
+  private void cover(int level, int branch, int kind, long[] amounts, int offset) {
+    long[] own = bounds[level];
+    int row = row(branch, kind);
+    boolean first = (classesBelow[level][branch] & 1 << kind) == 0;
+    classesBelow[level][branch] |= 1 << kind;
+    for (int i = 0; i < dimensions; i++) {
+      own[row + i] = first ? amounts[offset + i] : Math.max(own[row + i], amounts[offset + i]);
+    }
+  }
+
+  /** Measures the resources that most pods ask for, in how many average pods they would hold. */
+  private int classOf(long[] free) {
     int scarcest = 0;
     double fewest = Double.MAX_VALUE;
+    double next = Double.MAX_VALUE;
     for (int dimension = 0; dimension < dimensions; dimension++) {
-      double share = (double) columns[dimension].bySlot()[slot] / demanded[dimension];
-      if (2 * demandsFor[dimension] > demands && share < fewest) {
-        scarcest = dimension;
-        fewest = share;
+      if (2 * demandsFor[dimension] > demands) {
+        double share = (double) Math.max(0, free[dimension]) / demanded[dimension];
+        next = Math.min(next, Math.max(fewest, share));
+        scarcest = share < fewest ? dimension : scarcest;
+        fewest = Math.min(fewest, share);
       }
     }
-    return scarcest;
+    int step = 0;
+    while (step < LAGS.length - 1 && next > fewest * LAGS[step]) {
+      step++;
+    }
+    return scarcest * LAGS.length + step;
   }
 }

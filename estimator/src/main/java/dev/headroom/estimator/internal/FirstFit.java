@@ -143,7 +143,11 @@ public final class FirstFit {
       }
     }
     while (cursor < candidates.size()) {
-      int position = candidates.next(cursor, demand, excluded);
+      int position =
+          candidates.next(
+              excluded == null ? cursor : candidates.pastExcluded(cursor, excluded),
+              demand,
+              excluded);
       cursor = position < 0 ? candidates.size() : position;
       if (position >= 0) {
         if (takes(current, position)) {

@@ -58,6 +58,9 @@ public final class Packer {
   }
 
   private Packed withoutUnusedNodes(Packed packed) {
+    if (usesNodesInOrder(packed)) {
+      return packed;
+    }
     Set<String> used = new HashSet<>(2 * packed.nodes().size());
     for (PodRuns.Slice<String> slice : packed.placements().slices()) {
       used.add(slice.tag());
@@ -69,6 +72,18 @@ public final class Packer {
     }
     Packed smaller = replayed(packed, kept);
     return smaller.placements().size() == packed.placements().size() ? smaller : packed;
+  }
+
+  /** The usual case, seen without hashing every name: each node got a pod as it was opened. */
+  private static boolean usesNodesInOrder(Packed packed) {
+    int used = 0;
+    for (PodRuns.Slice<String> slice : packed.placements().slices()) {
+      if (used < packed.nodes().size()
+          && slice.tag().equals(packed.nodes().get(used).node().name())) {
+        used++;
+      }
+    }
+    return used == packed.nodes().size();
   }
 
   /** Returns what remains of a packing when it is replayed on some of its nodes. */

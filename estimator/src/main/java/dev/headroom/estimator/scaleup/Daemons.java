@@ -8,6 +8,7 @@ import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
 import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.NodeInfo;
+import dev.headroom.snapshot.internal.NodeState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,12 +30,18 @@ final class Daemons {
       declared.add(set.template());
     }
     for (NodeInfo node : cluster.nodes()) {
-      for (Pod pod : node.pods()) {
-        if (pod.isDaemon() && !pod.status().terminating() && known.add(setOf(pod))) {
+      for (Pod pod : ((NodeState) node).memo(Daemons.class, Pod[].class, Daemons::runningOn)) {
+        if (known.add(setOf(pod))) {
           observed.put(setOf(pod), unpinned(pod));
         }
       }
     }
+  }
+
+  private static Pod[] runningOn(NodeInfo node) {
+    return node.pods().stream()
+        .filter(pod -> pod.isDaemon() && !pod.status().terminating())
+        .toArray(Pod[]::new);
   }
 
   /** Returns {@code namespace/name} of the DaemonSet that a pod is from, or is the template of. */

@@ -42,6 +42,7 @@ final class PlacedShapes {
   private final List<Shape> shapes = new ArrayList<>();
   private final IdentityHashMap<List<Pod>, Integer> shapeByList = new IdentityHashMap<>();
   private final List<List<Long>> newCapacities;
+  private final BitSet presentSlots = new BitSet();
   private final BitSet usableSlots = new BitSet();
 
   PlacedShapes(Inventory inventory, Packed packed) {
@@ -53,8 +54,9 @@ final class PlacedShapes {
     alike.forEach(group -> names.addAll(group.pods().get(0).spec().requests().names()));
     this.resources = List.copyOf(names);
     boolean scans = (long) alike.size() * inventory.slots().length <= MAX_SHAPES_TIMES_NODES;
+    Arrays.stream(inventory.slots()).forEach(presentSlots::set);
     if (!scans) {
-      Arrays.stream(inventory.slots()).forEach(usableSlots::set);
+      usableSlots.or(presentSlots);
     }
     try (Ceilings ceilings = new Ceilings(inventory)) {
       this.newCapacities = ceilings.freshNodes().stream().map(this::freeOn).toList();
@@ -91,7 +93,9 @@ final class PlacedShapes {
 
   private long scanPresentNodes(PodCheck check) {
     long room = 0;
-    for (int slot : inventory.slots()) {
+    BitSet open = (BitSet) presentSlots.clone();
+    open.andNot(check.ruledOut(inventory.simulation().state()));
+    for (int slot = open.nextSetBit(0); slot >= 0; slot = open.nextSetBit(slot + 1)) {
       int copies = Ceilings.on(check, inventory.simulation().at(slot));
       if (copies > 0) {
         room += copies;

@@ -3,6 +3,7 @@ package dev.headroom.estimator.replicas;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Cluster;
+import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.TestCheckers;
@@ -12,6 +13,8 @@ import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.testkit.RandomCluster;
+import java.util.List;
+import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -41,5 +44,20 @@ class ReplicaEstimatorPropertyTest {
         basic.removeNode(name);
       }
     }
+  }
+
+  @Property(seed = "1", tries = 2000)
+  void countsExactlyAtAnyMagnitude(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    long free = random.nextLong() >>> random.nextInt(1, 64);
+    long request = Math.max(1, free / random.nextInt(1, 1000) + random.nextInt(-1, 1));
+    Node node = Node.builder("n").allocatable("memory", "" + free, "pods", "5000").build();
+    Pod pod = Pod.builder("p").requests("memory", "" + request).build();
+
+    ReplicaCount count =
+        new ReplicaEstimator(PredicateChecker.standard())
+            .count(DeltaClusterSnapshot.of(Cluster.of(List.of(node), List.of())), pod);
+
+    assertThat(count.replicas()).isEqualTo(Math.min(5000, free / request));
   }
 }

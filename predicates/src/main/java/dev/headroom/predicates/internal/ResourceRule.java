@@ -117,11 +117,21 @@ public final class ResourceRule extends Rule {
       room[slot] = (int) Math.max(0, Math.min(room[slot], podSlots[slot]));
     }
     for (int i = 1; i < size; i++) {
-      long[] left = cluster.free(names[i]).bySlot();
-      long amount = amounts[i];
-      for (int slot = 0; slot < room.length; slot++) {
-        room[slot] = (int) Math.max(0, Math.min(room[slot], left[slot] / amount));
-      }
+      limit(cluster.free(names[i]).bySlot(), amounts[i], room);
+    }
+  }
+
+  /**
+   * Dividing is the dearest step of a count, so this multiplies by a reciprocal with 63 fractional
+   * bits. That falls short of the quotient by at most one, which the remainder shows.
+   */
+  private static void limit(long[] left, long amount, int[] room) {
+    long reciprocal = Long.MAX_VALUE / amount;
+    for (int slot = 0; slot < room.length; slot++) {
+      long free = Math.max(0, left[slot]);
+      long copies = Math.multiplyHigh(free, reciprocal) << 1 | (free * reciprocal) >>> 63;
+      copies += free - copies * amount >= amount ? 1 : 0;
+      room[slot] = (int) Math.min(room[slot], copies);
     }
   }
 }

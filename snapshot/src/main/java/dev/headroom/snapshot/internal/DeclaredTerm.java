@@ -22,11 +22,15 @@ public record DeclaredTerm(Kind kind, int weight, PodQuery query, String topolog
   /** A term, and how many pods declare it in each domain of its topology key. */
   public record Spread(DeclaredTerm term, DomainCounts owners) {}
 
+  static boolean anyIn(PodSpec spec) {
+    return !spec.podAntiAffinity().isEmpty()
+        || !spec.podAffinity().isEmpty()
+        || !spec.preferredPods().isEmpty();
+  }
+
   public static List<DeclaredTerm> allOf(Pod pod) {
     PodSpec spec = pod.spec();
-    if (spec.podAntiAffinity().isEmpty()
-        && spec.podAffinity().isEmpty()
-        && spec.preferredPods().isEmpty()) {
+    if (!anyIn(spec)) {
       return List.of();
     }
     List<DeclaredTerm> terms = new ArrayList<>(2);

@@ -33,6 +33,11 @@ final class DeclaredTerms {
   private boolean shared;
   private int version;
 
+  /** Changes come in streaks for one pod, so its terms are kept at hand. */
+  private @Nullable Pod lastPod;
+
+  private List<DeclaredTerm> lastTerms = List.of();
+
   DeclaredTerms branch() {
     DeclaredTerms branch = new DeclaredTerms();
     branch.entries = entries;
@@ -48,7 +53,14 @@ final class DeclaredTerms {
   }
 
   void podsChanged(NodeState node, Pod pod, int change) {
-    List<DeclaredTerm> terms = DeclaredTerm.allOf(pod);
+    if (!DeclaredTerm.anyIn(pod.spec())) {
+      return;
+    }
+    if (!pod.equals(lastPod)) {
+      lastPod = pod;
+      lastTerms = DeclaredTerm.allOf(pod);
+    }
+    List<DeclaredTerm> terms = lastTerms;
     for (int i = 0; i < terms.size(); i++) {
       DeclaredTerm term = terms.get(i);
       String domain = node.label(term.topologyKey());

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class NodeTable {
   private static final int FIRST_CAPACITY = 16;
   private static final int MAX_COLUMNS_KEPT = 64;
-  private static final int RECENT_COLUMNS = 64;
+  private static final int COMMON_COLUMNS = 8;
 
   private final Map<String, Column> columns = new HashMap<>();
 
-  /** The columns last used, by a few bits of their names' hash codes; far cheaper than the map. */
-  private final @Nullable Column[] recentColumns = new Column[RECENT_COLUMNS];
+  /** The first few columns. Resource names are interned, so comparing references beats hashing. */
+  private final @Nullable Column[] commonColumns = new Column[COMMON_COLUMNS];
 
   private final Column podColumn;
   private @Nullable NodeState[] states;
@@ -35,7 +35,7 @@ final class NodeTable {
   NodeTable() {
     states = new NodeState[FIRST_CAPACITY];
     occupied = new BitSet();
-    slotByName = new Object2IntOpenHashMap<>();
+    slotByName = new UnshrinkingMap();
     slotByName.defaultReturnValue(NodeState.NO_SLOT);
     podColumn = column(Resources.PODS);
   }
@@ -48,8 +48,7 @@ final class NodeTable {
     namesShared = true;
     slotLimit = original.slotLimit;
     original.columns.forEach(
-        (name, column) ->
-            columns.put(name, new Column(name, Arrays.copyOf(column.free, capacity))));
+        (name, column) -> addColumn(name, Arrays.copyOf(column.free, capacity)));
     podColumn = column(Resources.PODS);
   }
 
@@ -86,13 +85,23 @@ final class NodeTable {
     return nodes;
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal name that is not interned is found in the map.
   Column column(String resource) {
-    int index = resource.hashCode() & (RECENT_COLUMNS - 1);
-    Column column = recentColumns[index];
-    if (column == null || !column.resource().equals(resource)) {
-      column = columns.computeIfAbsent(resource, name -> new Column(name, new long[states.length]));
-      recentColumns[index] = column;
+    for (Column common : commonColumns) {
+      if (common != null && common.resource() == resource) {
+        return common;
+      }
     }
+    Column column = columns.get(resource);
+    return column != null ? column : addColumn(resource.intern(), new long[states.length]);
+  }
+
+  private Column addColumn(String resource, long[] free) {
+    Column column = new Column(resource, free);
+    if (columns.size() < COMMON_COLUMNS) {
+      commonColumns[columns.size()] = column;
+    }
+    columns.put(resource, column);
     return column;
   }
 
@@ -159,14 +168,25 @@ final class NodeTable {
 
   /** Drops all-zero columns once there are many, since any request can name a new resource. */
   boolean trim() {
-    if (columns.size() <= MAX_COLUMNS_KEPT) {
-      return false;
+    List<Column> common = Arrays.asList(commonColumns);
+    return columns.size() > MAX_COLUMNS_KEPT
+        && columns
+            .values()
+            .removeIf(
+                column ->
+                    column != podColumn
+                        && !common.contains(column)
+                        && Arrays.stream(column.free).allMatch(free -> free == 0));
+  }
+
+  /** Each revert would otherwise shrink the table, for the next question to grow it again. */
+  @SuppressWarnings("serial")
+  private static final class UnshrinkingMap extends Object2IntOpenHashMap<String> {
+    @Override
+    protected void rehash(int capacity) {
+      if (capacity > n) {
+        super.rehash(capacity);
+      }
     }
-    Arrays.fill(recentColumns, null);
-    return columns
-        .values()
-        .removeIf(
-            column ->
-                column != podColumn && Arrays.stream(column.free).allMatch(free -> free == 0));
   }
 }

@@ -23,11 +23,12 @@ final class PodLocator {
 
         @Override
         public boolean equals(@Nullable Pod one, @Nullable Pod other) {
-          return one == null
-              ? other == null
-              : other != null
-                  && one.name().equals(other.name())
-                  && one.namespace().equals(other.namespace());
+          if (one == null || other == null) {
+            return one == null && other == null;
+          }
+          return one.hashCode() == other.hashCode()
+              && one.name().equals(other.name())
+              && one.namespace().equals(other.namespace());
         }
       };
 
