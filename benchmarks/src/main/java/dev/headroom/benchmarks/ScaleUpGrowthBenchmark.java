@@ -1,12 +1,8 @@
 package dev.headroom.benchmarks;
 
-import dev.headroom.estimator.scaleup.NewNode;
+import dev.headroom.estimator.scaleup.PackingMode;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
-import dev.headroom.estimator.scaleup.ScaleUpPlanner;
-import dev.headroom.estimator.scaleup.ScaleUpRequest;
 import dev.headroom.predicates.PredicateChecker;
-import dev.headroom.snapshot.ClusterSnapshot;
-import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -38,27 +34,20 @@ public class ScaleUpGrowthBenchmark {
   @Param({"1", "10"})
   public int scale;
 
-  private final ScaleUpPlanner planner =
-      ScaleUpPlanner.builder(PredicateChecker.standard()).build();
-  private ClusterSnapshot snapshot = new DeltaClusterSnapshot();
-  private ScaleUpRequest request = ScaleUpRequest.builder().build();
+  private ScaleUpQuestion question = ScaleUpQuestion.NONE;
 
   @Setup
   public void setUp() {
-    Workloads.ScaleUp input = HardWorkloads.named(workload, scale);
-    snapshot = DeltaClusterSnapshot.of(input.cluster());
-    request =
-        ScaleUpRequest.builder().pods(input.cluster().pendingPods()).groups(input.groups()).build();
-    ScaleUpPlan plan = plan();
-    Answers.requireValid(
-        snapshot.branch(),
-        request.pods().size(),
-        plan.newNodes().stream().map(NewNode::node).toList(),
-        plan.placements());
+    question =
+        ScaleUpQuestion.of(
+                HardWorkloads.named(workload, scale),
+                PredicateChecker.standard(),
+                PackingMode.firstFit())
+            .checked(workload.equals("zonal") ? 210 * scale : Integer.MAX_VALUE);
   }
 
   @Benchmark
   public ScaleUpPlan plan() {
-    return planner.plan(snapshot, request);
+    return question.plan();
   }
 }

@@ -41,7 +41,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @Threads(8)
 @Warmup(iterations = 25)
-@Measurement(iterations = 20)
+@Measurement(iterations = 30)
 public class ServerBenchmark {
   private static final int BATCH_MILLIS = 50;
   private static final int PODS_PER_BATCH = 25;

@@ -100,10 +100,10 @@ public final class Suite {
         .warmupTime(given.getWarmupTime().orElse(TimeValue.seconds(1)))
         .measurementIterations(
             given.getMeasurementIterations().orElse(entry.getMeasurementIterations().orElse(5)))
-        .measurementTime(given.getMeasurementTime().orElse(TimeValue.seconds(1)))
+        .measurementTime(given.getMeasurementTime().orElse(TimeValue.milliseconds(500)))
         .jvmArgsPrepend(
-            "-Xms6g",
-            "-Xmx6g",
+            "-Xms4g",
+            "-Xmx4g",
             "-XX:+UseParallelGC",
             "-XX:+AlwaysPreTouch",
             "-D" + Traces.FOLDER + "=" + System.getProperty(Traces.FOLDER, ""))
