@@ -1,13 +1,10 @@
 package dev.headroom.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,33 +15,12 @@ class ProcessTest {
 
   @TempDir Path folder;
 
-  private Run start(String option, String line, Map<String, String> environment) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                option,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-    command.addAll(List.of(line.split(" ")));
-    Path err = folder.resolve("err");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("NO_COLOR|TERM|HEADROOM_.*"));
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), out, Files.readString(err));
-  }
-
   @Test
   void onlyATerminalWithoutNoColorGetsColour() throws Exception {
     String line = FIT + "examples/cluster.yaml";
     String terminal = "-Dheadroom.terminals=out";
-    assertThat(start(terminal, line, Map.of()).out()).startsWith("\033[");
-    assertThat(start(terminal, line, Map.of("NO_COLOR", "1")).out())
+    assertThat(Run.inNewJvm(terminal, line, Map.of()).out()).startsWith("\033[");
+    assertThat(Run.inNewJvm(terminal, line, Map.of("NO_COLOR", "1")).out())
         .contains("replicas")
         .doesNotContain("\033");
   }
@@ -54,7 +30,8 @@ class ProcessTest {
     Path cluster = folder.resolve("cluster.json");
     Files.writeString(cluster, Run.of("dump --cluster examples/cluster.yaml").out());
     Path classes = folder.resolve("classes");
-    Run run = start("-Xlog:class+load:file=" + classes, "explain --cluster " + cluster, Map.of());
+    Run run =
+        Run.inNewJvm("-Xlog:class+load:file=" + classes, "explain --cluster " + cluster, Map.of());
     assertThat(run.out()).startsWith("shop/reindex-0 fits on none").doesNotContain("\033");
     assertThat(Files.readAllLines(classes))
         .anyMatch(line -> line.contains("ExplainCommand"))
@@ -70,7 +47,7 @@ class ProcessTest {
         out.write("{\"kind\":\"Node\",\"metadata\":{\"name\":\"" + "n".repeat(200) + i + "\"}}\n");
       }
     }
-    Run run = start("-Xmx24m", FIT + cluster, Map.of());
+    Run run = Run.inNewJvm("-Xmx24m", FIT + cluster, Map.of());
     assertThat(run.status()).isEqualTo(3);
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("out of memory", "HEADROOM_OPTS=-Xmx").doesNotContain("\tat ");

@@ -12,11 +12,15 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
-/** What one command line did, run in this process. Tests run in the project's root folder. */
+/** What one command line did. Tests run in the project's root folder. */
 public record Run(int status, String out, String err) {
-  /** Runs a line whose arguments are separated by spaces. */
+  /** Runs a line whose arguments are separated by spaces, in this process. */
   public static Run of(String line) {
     return withInput("", line);
   }
@@ -38,6 +42,42 @@ public record Run(int status, String out, String err) {
             false);
     int status = Cli.run(terminal, args.toArray(new String[0]));
     return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Runs a line in a JVM of its own, with one JVM option. */
+  static Run inNewJvm(String option, String line, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                option,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(line.split(" ")));
+    return ofProgram(command, environment);
+  }
+
+  /** Runs a program, without the variables through which the caller's settings would reach it. */
+  static Run ofProgram(List<String> command, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    Path err = Files.createTempFile("headroom", ".err");
+    try {
+      ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
+      builder
+          .environment()
+          .keySet()
+          .removeIf(name -> name.matches("(?i)NO_COLOR|TERM|HEADROOM_.*|KUBE.*|.*_PROXY"));
+      builder.environment().putAll(environment);
+      Process process = builder.start();
+      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+      return new Run(process.waitFor(), out, Files.readString(err));
+    } finally {
+      Files.delete(err);
+    }
   }
 
   /** Parses the output of a command that answered. */
