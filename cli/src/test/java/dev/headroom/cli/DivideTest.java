@@ -91,6 +91,13 @@ class DivideTest {
   }
 
   @Test
+  void oneFlagMayNameSeveralMembersOrWeights() {
+    String line = "divide -o json --strategy static" + web;
+    assertThat(Run.of(line + members.replace("--member b=", "b=") + " --weight a=1 b=2").json())
+        .isEqualTo(Run.of(line + members + " --weight a=1 --weight b=2").json());
+  }
+
+  @Test
   void theAccurateEstimatorCanBeSwitchedOff() {
     JsonNode accurate = divide("-o json").json();
     assertThat(column(accurate, "available") + " " + column(accurate, "source"))

@@ -32,6 +32,12 @@ class UsageTest {
   }
 
   @Test
+  void flagsMayStandBeforeTheCommand() {
+    Run run = Run.of("-n explain --cluster=examples/cluster.yaml -o json fit -f examples/web.yaml");
+    assertThat(run.json().at("/workloads/0/name").asText()).isEqualTo("shop/web");
+  }
+
+  @Test
   void aWrongValueIsLocated() {
     Run.withInput(Samples.pod("web", "", "memory: 1GB"), "explain --cluster -")
         .assertRefused("standard input:4", "web", "requests.memory", "1GB");

@@ -4,6 +4,8 @@ import dev.headroom.cli.internal.command.Commands;
 import dev.headroom.cli.internal.command.RootCommand;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
@@ -28,8 +30,9 @@ public final class Cli {
       return args.length == 1 ? run(terminal, "--help") : run(terminal, args[1], "--help");
     }
     try {
-      CommandLine parser = parser(terminal, args);
-      ParseResult parsed = parser.parseArgs(args);
+      String[] ordered = commandFirst(args);
+      CommandLine parser = parser(terminal, ordered);
+      ParseResult parsed = parser.parseArgs(ordered);
       if (CommandLine.printHelpIfRequested(parsed)) {
         return ExitStatus.ANSWERED;
       }
@@ -41,6 +44,19 @@ public final class Cli {
     } catch (RuntimeException | Error failure) {
       return Failures.report(failure, terminal.err());
     }
+  }
+
+  /** As in kubectl, flags with values may stand before the command: {@code -n shop fit}. */
+  private static String[] commandFirst(String[] args) {
+    int at = 0;
+    while (at < args.length && args[at].startsWith("-")) {
+      at += args[at].contains("=") ? 1 : 2;
+    }
+    String[] ordered = args.clone();
+    if (at < args.length && Commands.NAMES.contains(args[at])) {
+      Collections.rotate(Arrays.asList(ordered).subList(0, at + 1), 1);
+    }
+    return ordered;
   }
 
   /** Returns a parser for these arguments. It reflects on no command but the one that they name. */

@@ -26,6 +26,7 @@ final class DivisionOptions {
 
   @Option(
       names = "--weight",
+      arity = "1..*",
       paramLabel = "NAME=N",
       order = 11,
       description = "A member's static weight. Repeatable.")

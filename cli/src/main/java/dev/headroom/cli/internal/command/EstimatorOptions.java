@@ -24,6 +24,7 @@ import picocli.CommandLine.Option;
 final class EstimatorOptions {
   @Option(
       names = "--estimator",
+      arity = "1..*",
       paramLabel = "NAME=HOST:PORT",
       order = 2,
       description = "Ask this server for a member's accurate answer. Repeatable.")

@@ -35,6 +35,7 @@ final class MemberOptions {
 
   @Option(
       names = "--member",
+      arity = "1..*",
       paramLabel = "NAME=PATH",
       required = true,
       order = 1,
