@@ -191,6 +191,15 @@ class MessagesTest {
                 + "?");
   }
 
+  @ParameterizedTest
+  @CsvSource({"List.", "Lsit", "Ｌｉｓｔ"})
+  void pointsOutAMistypedList(String written) {
+    assertThat(cluster("{kind: " + written + ", items: [" + podWith("") + "]}").warnings())
+        .singleElement()
+        .asString()
+        .contains("in.yaml:1", "did you mean List?");
+  }
+
   @Test
   void saysNothingOfUnrelatedKinds() {
     String[] unrelated = {

@@ -4,6 +4,7 @@ import dev.headroom.kubernetes.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -229,6 +230,9 @@ public final class ObjectReader {
     private void deliver(Value object, String kind, @Nullable Enclosing list, boolean unpruned) {
       Fields fields = isList(kind) ? null : sink.fields(kind);
       if (fields == null) {
+        if (!isList(kind) && Spelling.nearest(kind, List.of("List")) != null) {
+          object.get("kind").warn("unknown kind; did you mean List?");
+        }
         sink.skipped(kind, object);
         return;
       }
