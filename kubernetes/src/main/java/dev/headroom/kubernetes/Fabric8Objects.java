@@ -6,7 +6,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Collection;
 import java.util.List;
 
-/** Makes fabric8's objects an input, for a cluster's state, workloads or node groups alike. */
+/**
+ * Makes fabric8's objects an input, for a cluster's state, workloads or node groups alike.
+ * Stateless.
+ */
 public final class Fabric8Objects {
   private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
 

@@ -15,7 +15,8 @@ import java.util.List;
 
 /**
  * Somewhere that Kubernetes objects come from: a file, a folder or a stream of JSON or YAML,
- * gzipped or not. Nothing is opened until it is read.
+ * gzipped or not. Nothing is opened until it is read. One thread reads it at a time, in O(its
+ * size).
  */
 public abstract class Input {
   private final String name;

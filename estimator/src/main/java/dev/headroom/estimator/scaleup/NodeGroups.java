@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Works out node groups from the nodes that a cluster has. */
+/** Works out node groups from the nodes that a cluster has. Stateless. */
 public final class NodeGroups {
   /** Labels that name a pool. A node belongs to the pool of the first that it has. */
   private static final List<String> POOL_LABELS =

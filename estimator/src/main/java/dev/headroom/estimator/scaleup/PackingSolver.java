@@ -4,7 +4,8 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The search behind tight packing. {@code headroom-solver} provides one. The planner passes every
- * placement through the filters, so a solver cannot make a plan wrong.
+ * placement through the filters, so a solver cannot make a plan wrong. Plans made at the same time
+ * share it, so it must be thread-safe.
  */
 @FunctionalInterface
 public interface PackingSolver {
