@@ -275,6 +275,24 @@ class LoadAwareTest {
   }
 
   @Test
+  void prodUsageIncludesWhatNewProdPodsHaveYetToUse() {
+    run(asking("unreported", "1"), 0);
+    run(asking("warming", "2"), 0);
+    run(BEST_EFFORT, 0);
+    report(200, share("warming", 200));
+    args.prodUsageThresholds(Map.of("cpu", 50));
+    assertThat(headroom()).isEqualTo(4039 - 850 - 1700);
+  }
+
+  @Test
+  void withNothingMeasuredAnUnreportedPodStillCounts() {
+    reportPercentiles(share("old", 2000));
+    run(asking("unreported", "2"), 0);
+    aggregate(NodeLoad.Statistic.P95, 10);
+    assertThat(headroom()).isEqualTo(5639 - 850 - 1700);
+  }
+
+  @Test
   void aMissingPercentileFallsBackToUsageButAMissingWindowToEstimates() {
     reportPercentiles(share("old", 2000));
     aggregate(NodeLoad.Statistic.P50, 0);

@@ -1,5 +1,7 @@
 package dev.headroom.predicates;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headroom.core.HostPort;
 import dev.headroom.core.Labels;
 import dev.headroom.core.NodeSelector;
@@ -88,5 +90,23 @@ class NodeFiltersTest extends FilterExamples {
         "b1");
     assertRefusedOutright(
         requiring(named("a1", "b1")), "NodeAffinity", "pod affinity terms conflict");
+  }
+
+  @Test
+  void aResourceThatFitsExactlyIsNotAmongTheReasons() {
+    snapshot.updateNode(node("a1", "a").allocatable("cpu", "1").build());
+
+    assertThat(
+            PredicateChecker.standard()
+                .check(
+                    snapshot, pod("web", spec -> spec.requests("cpu", "1", "memory", "1")), "a1"))
+        .contains(new Refusal("NodeResourcesFit", List.of("Insufficient memory")));
+  }
+
+  @Test
+  void anOvercommittedResourceStopsOnlyPodsThatAskForIt() {
+    place(pod("old", spec -> spec.requests("cpu", "1")), "a1");
+
+    assertFitsEverywhere(pod("web", spec -> spec.requests("cpu", "0")));
   }
 }

@@ -286,4 +286,25 @@ class ScoringTest {
     assertThatThrownBy(() -> ScoringStrategy.of(ScoringStrategy.Type.REQUESTED_TO_CAPACITY_RATIO))
         .hasMessageContaining("needs a shape");
   }
+
+  @Test
+  void nodesThatShareAHostNameAreStillScoredApart() {
+    add("a", node -> node.label(Labels.HOSTNAME, "same"), web());
+    add("b", node -> node.label(Labels.HOSTNAME, "same"));
+    SpreadConstraint byHost =
+        new SpreadConstraint(1, Labels.HOSTNAME, WEB, false, 1, true, false, List.of());
+    assertThat(scores(SPREAD, web().editSpec(spec -> spec.spread(byHost))))
+        .containsExactly(0L, 200L);
+  }
+
+  @Test
+  void defaultSpreadingCountsUnlabelledNodesInTheZoneWithNoName() {
+    Owner owner = new Owner("ReplicaSet", "web");
+    snapshot.setObjects(ClusterObjects.of(new PodSelection("default", owner, WEB)));
+    add("a", "");
+    add("b", node -> {}, web(), web());
+    add("c", "c");
+    // Before they are inverted: 6 + 2 ln 4 rounds to 9, 2 + 2 ln 5 to 5, and 6.
+    assertThat(scores(SPREAD, web().controller(owner))).containsExactly(110L, 200L, 176L);
+  }
 }

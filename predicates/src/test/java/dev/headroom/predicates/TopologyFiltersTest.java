@@ -126,4 +126,18 @@ class TopologyFiltersTest extends FilterExamples {
 
     assertFitsEverywhere(pod("web"));
   }
+
+  @Test
+  void anEmptySpreadSelectorDoesCountNominatedPodsOfItsNamespace() {
+    Pod next = pod("next").toBuilder().status(PodStatus.PENDING.nominatedTo("a1")).build();
+    snapshot.nominate(next);
+    snapshot.nominate(
+        next.toBuilder().namespace("other").status(PodStatus.PENDING.nominatedTo("a2")).build());
+    SpreadConstraint everything = SpreadConstraint.of(1, Labels.ZONE, LabelSelector.EVERYTHING);
+    assertFitsOnly(spread(everything), SKEWED, "a2", "b1");
+
+    snapshot.removeNode("b1");
+    assertFitsEverywhere(spread(everything));
+    assertFitsOnly(spread(everything.withMinDomains(2)), SKEWED, "a2");
+  }
 }
