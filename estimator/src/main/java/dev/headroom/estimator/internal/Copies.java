@@ -81,6 +81,9 @@ public final class Copies {
     for (int copies : bySlot) {
       sum += copies;
     }
+    if (sum > Integer.MAX_VALUE / 2) {
+      sum -= keepPodCountsInRange();
+    }
     total = (int) Math.min(sum, most);
     if (sum > most) {
       if (coupling != null && most <= MAX_STEPS) {
@@ -94,10 +97,10 @@ public final class Copies {
   private boolean limitByNode(PodCheck check) {
     DeltaState state = simulation.state();
     if (check.rules().stream().anyMatch(ResourceRule.class::isInstance)) {
-      // That rule finds no pod slots where there is no node, and keeps the count of pods in range.
+      // That rule finds no pod slots where there is no node.
       Arrays.fill(bySlot, Rule.UNLIMITED);
     } else {
-      state.nodes().forEach(node -> bySlot[node.slot()] = Rule.UNLIMITED - node.podCount());
+      state.nodes().forEach(node -> bySlot[node.slot()] = Rule.UNLIMITED);
     }
     for (Rule rule : check.rules()) {
       rule.limit(state, bySlot);
@@ -112,6 +115,23 @@ public final class Copies {
       }
     }
     return true;
+  }
+
+  /**
+   * A node's pods are counted in an int, so one that nothing else bounds stops there. Returns the
+   * copies cut.
+   */
+  private long keepPodCountsInRange() {
+    long cut = 0;
+    for (NodeState node : simulation.state().nodes()) {
+      int most = Integer.MAX_VALUE - node.podCount();
+      if (bySlot[node.slot()] >= most) {
+        cut += bySlot[node.slot()] - most;
+        bySlot[node.slot()] = most;
+        stoppedBy = StopReason.REPLICA_LIMIT;
+      }
+    }
+    return cut;
   }
 
   private void keepFirst(int most) {

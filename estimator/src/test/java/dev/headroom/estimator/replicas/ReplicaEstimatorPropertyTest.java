@@ -6,6 +6,7 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.predicates.PredicateChecker;
@@ -59,5 +60,25 @@ class ReplicaEstimatorPropertyTest {
             .count(DeltaClusterSnapshot.of(Cluster.of(List.of(node), List.of())), pod);
 
     assertThat(count.replicas()).isEqualTo(Math.min(5000, free / request));
+  }
+
+  @Property
+  void aNodeThatNothingBoundsStopsAtTheLimitAndSaysSo(
+      @ForAll boolean checksResources, @ForAll boolean empty) {
+    Node node = Node.builder("n").allocatable("pods", "1T").build();
+    List<Pod> running = empty ? List.of() : List.of(Pod.builder("running").nodeName("n").build());
+    PredicateChecker checker =
+        checksResources
+            ? PredicateChecker.standard()
+            : PredicateChecker.builder().disable("NodeResourcesFit").build();
+
+    ReplicaEstimate estimate =
+        new ReplicaEstimator(checker)
+            .estimate(
+                DeltaClusterSnapshot.of(Cluster.of(List.of(node), running)),
+                Pod.builder("p").build());
+
+    assertThat(estimate.replicas()).isEqualTo(Integer.MAX_VALUE - running.size());
+    assertThat(estimate.stoppedBy()).contains(StopReason.REPLICA_LIMIT);
   }
 }
