@@ -276,6 +276,44 @@ class ScaleDownPlannerTest {
             "it does not match the selector");
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.5, 4", "1, 8"})
+  void aNodeExactlyAtTheThresholdStays(double threshold, String cpu) {
+    node("n", pod("p", cpu));
+    request.utilizationThreshold(threshold);
+
+    assertThat(blocked(plan(), "n").cause()).isEqualTo(Cause.NOT_A_CANDIDATE);
+  }
+
+  @Test
+  void anEmptyNodeStaysForThePodNominatedToIt() {
+    node("n");
+    pods.add(pod("next", "1").status(PodStatus.PENDING.nominatedTo("n")).build());
+
+    assertThat(plan().blocked())
+        .containsExactly(
+            new Blocked("n", Cause.PENDING_POD, "pending pod default/next is nominated to it"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 10", "2, 3"})
+  void withPricesTheGreaterSavingBeatsTheGreaterCount(double largePrice, double savings) {
+    node(Node.builder("large").label("pool", "large"), "32");
+    List.of("a", "b", "c").forEach(name -> node(name, pod(name + "1", "6")));
+    request.groups(
+        List.of(
+            NodeGroup.builder("large", nodes.get(0))
+                .members(LabelSelector.of("pool", "large"))
+                .pricePerHour(largePrice)
+                .build(),
+            NodeGroup.builder("general", nodes.get(1))
+                .members(LabelSelector.of("pool", "general"))
+                .pricePerHour(1.0)
+                .build()));
+
+    assertThat(plan().savingsPerHour()).hasValue(savings);
+  }
+
   @Test
   void aTimeLimitGivesAPartialPlan() {
     IntStream.range(0, 10).forEach(i -> node("n" + i));
