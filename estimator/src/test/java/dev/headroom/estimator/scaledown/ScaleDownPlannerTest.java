@@ -314,6 +314,18 @@ class ScaleDownPlannerTest {
     assertThat(plan().savingsPerHour()).hasValue(savings);
   }
 
+  @ParameterizedTest
+  @CsvSource({"8, 1, 13%", "0, 0, 25%"})
+  void aNodeWithGpusIsJudgedByThemAlone(String gpus, String used, String utilization) {
+    node(
+        Node.builder("n").allocatable("nvidia.com/gpu", gpus),
+        "8",
+        pod("p", "2").requests("nvidia.com/gpu", used));
+    request.utilizationThreshold(0.1);
+
+    assertThat(blocked(plan(), "n").reason()).contains("utilization of " + utilization);
+  }
+
   @Test
   void aTimeLimitGivesAPartialPlan() {
     IntStream.range(0, 10).forEach(i -> node("n" + i));
