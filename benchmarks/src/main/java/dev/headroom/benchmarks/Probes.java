@@ -16,7 +16,7 @@ final class Probes {
 
   Probes(String shape, String rule) {
     pods = new Pod[shape.equals("unseen") ? UNSEEN : 1];
-    Arrays.setAll(pods, i -> Workloads.probe("probe-" + i, rule, i));
+    Arrays.setAll(pods, i -> Workloads.probe("probe-" + i, rule, i).named("probe"));
   }
 
   Pod next() {

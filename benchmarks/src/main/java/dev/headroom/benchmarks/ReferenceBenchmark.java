@@ -65,7 +65,10 @@ public class ReferenceBenchmark {
     snapshot = naive ? BasicClusterSnapshot.of(cluster) : DeltaClusterSnapshot.of(cluster);
     Answers.requireEqual(forkAddRevert(), 31, "the node's pods in the fork");
     Answers.require(check().isEmpty(), "the node refused the pod");
-    Answers.requireEqual(binpack(), 20, "the number of nodes");
+    Answers.requireEqual(
+        new BinpackingEstimator(checker).estimateGroups(snapshot, groups, template).nodeCount(),
+        naiveBinpack(),
+        "the number of nodes");
     Answers.requireEqual(
         replicas(), ReplicaBenchmark.expected(snapshot, probe, "one-per-host"), "the count");
   }
@@ -86,8 +89,12 @@ public class ReferenceBenchmark {
   @Benchmark
   public int binpack() {
     return naive
-        ? reference.binpack(snapshot, groups, template, Integer.MAX_VALUE).nodes().size()
+        ? naiveBinpack()
         : new BinpackingEstimator(checker).estimateGroups(snapshot, groups, template).nodeCount();
+  }
+
+  private int naiveBinpack() {
+    return reference.binpack(snapshot, groups, template, Integer.MAX_VALUE).nodes().size();
   }
 
   @Benchmark

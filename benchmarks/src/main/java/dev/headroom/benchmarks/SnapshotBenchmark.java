@@ -53,7 +53,9 @@ public class SnapshotBenchmark {
       checker.findNode(snapshot, Workloads.probe("svc-1", rule, 0));
     }
     probes = new Probes(shape, "plain");
-    Answers.requireEqual(forkAddRevert(new Depth()), 31, "the node's pods in the fork");
+    forkAndAdd();
+    Answers.requireEqual(snapshot.node(NODE).orElseThrow().podCount(), 31, "the pods in the fork");
+    snapshot.revert();
     Answers.require(forkScheduleOnNamedNodeRevert(), "the node refused the pod");
     Answers.require(
         forkScheduleOnAnyNodeRevert().equals("node-00000"), "the first node refused the pod");
@@ -64,12 +66,14 @@ public class SnapshotBenchmark {
   }
 
   @Benchmark
-  public int forkAddRevert(Depth unused) {
+  public void forkAddRevert(Depth unused) {
+    forkAndAdd();
+    snapshot.revert();
+  }
+
+  private void forkAndAdd() {
     snapshot.fork();
     snapshot.forceAddPod(probes.next(), NODE);
-    int pods = snapshot.node(NODE).orElseThrow().podCount();
-    snapshot.revert();
-    return pods;
   }
 
   @Benchmark

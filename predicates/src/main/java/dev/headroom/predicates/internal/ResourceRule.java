@@ -112,26 +112,34 @@ public final class ResourceRule extends Rule {
 
   @Override
   public void limit(DeltaState cluster, int[] room) {
-    long[] podSlots = cluster.free(Resources.PODS).bySlot();
-    for (int slot = 0; slot < room.length; slot++) {
-      room[slot] = (int) Math.max(0, Math.min(room[slot], podSlots[slot]));
-    }
-    for (int i = 1; i < size; i++) {
+    for (int i = 0; i < size; i++) {
       limit(cluster.free(names[i]).bySlot(), amounts[i], room);
     }
   }
 
   /**
-   * Dividing is the dearest step of a count, so this multiplies by a reciprocal with 63 fractional
+   * Dividing is the dearest step of a count, so this multiplies by a reciprocal with 64 fractional
    * bits. That falls short of the quotient by at most one, which the remainder shows.
    */
   private static void limit(long[] left, long amount, int[] room) {
-    long reciprocal = Long.MAX_VALUE / amount;
+    if (amount <= 2) {
+      // These reciprocals do not fit in a signed long, and a shift is cheaper still.
+      for (int slot = 0; slot < room.length; slot++) {
+        lower(room, slot, left[slot] >> (amount - 1));
+      }
+      return;
+    }
+    long reciprocal = Long.divideUnsigned(-1L, amount);
     for (int slot = 0; slot < room.length; slot++) {
       long free = Math.max(0, left[slot]);
-      long copies = Math.multiplyHigh(free, reciprocal) << 1 | (free * reciprocal) >>> 63;
-      copies += free - copies * amount >= amount ? 1 : 0;
-      room[slot] = (int) Math.min(room[slot], copies);
+      long copies = Math.multiplyHigh(free, reciprocal);
+      lower(room, slot, free - copies * amount >= amount ? copies + 1 : copies);
+    }
+  }
+
+  private static void lower(int[] room, int slot, long copies) {
+    if (copies < room[slot]) {
+      room[slot] = (int) Math.max(0, copies);
     }
   }
 }
