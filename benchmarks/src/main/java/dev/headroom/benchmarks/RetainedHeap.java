@@ -6,6 +6,7 @@ import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -13,19 +14,21 @@ import java.util.Locale;
 final class RetainedHeap {
   private RetainedHeap() {}
 
-  static void print(int... scales) {
+  /**
+   * Call it before anything else has run, since garbage that turns up meanwhile lowers the figure.
+   */
+  static List<String> describe(int... scales) {
     // Loads the classes, whose own data is no part of a snapshot.
     snapshotInUse(Workloads.running(10));
-    for (int scale : scales) {
-      long before = usedHeap();
-      ClusterSnapshot snapshot = snapshotInUse(Workloads.large(scale));
-      double megabytes = (double) (usedHeap() - before) / 1e6;
-      System.out.printf(
-          Locale.ROOT,
-          "The snapshot of %d nodes retains %.1f MB%n",
-          snapshot.nodeCount(),
-          megabytes);
-    }
+    return Arrays.stream(scales).mapToObj(RetainedHeap::measure).toList();
+  }
+
+  private static String measure(int scale) {
+    long before = usedHeap();
+    ClusterSnapshot snapshot = snapshotInUse(Workloads.large(scale));
+    double megabytes = (double) (usedHeap() - before) / 1e6;
+    return String.format(
+        Locale.ROOT, "The snapshot of %d nodes retains %.1f MB", snapshot.nodeCount(), megabytes);
   }
 
   private static ClusterSnapshot snapshotInUse(Cluster cluster) {

@@ -45,6 +45,10 @@ public final class Suite {
     }
     Options given = new CommandLineOptions(rest.toArray(new String[0]));
     List<String> patterns = given.getIncludes().isEmpty() ? List.of(".") : given.getIncludes();
+    List<String> heap =
+        rest.isEmpty()
+            ? RetainedHeap.describe(brief ? new int[] {1} : new int[] {1, 10})
+            : List.of();
     List<RunResult> results = new ArrayList<>();
     for (BenchmarkListEntry entry :
         BenchmarkList.defaultList()
@@ -65,9 +69,7 @@ public final class Suite {
       }
     }
     ResultFormatFactory.getInstance(ResultFormatType.TEXT, System.out).writeOut(results);
-    if (rest.isEmpty()) {
-      RetainedHeap.print(brief ? new int[] {1} : new int[] {1, 10});
-    }
+    heap.forEach(System.out::println);
   }
 
   private static List<String> declaredWorkloads(BenchmarkListEntry entry) {
@@ -102,7 +104,8 @@ public final class Suite {
             given.getMeasurementIterations().orElse(entry.getMeasurementIterations().orElse(5)))
         .measurementTime(given.getMeasurementTime().orElse(TimeValue.milliseconds(500)))
         .jvmArgsPrepend(
-            "-Xms4g",
+            "-Xms3g",
+            "-Xmn512m",
             "-Xmx4g",
             "-XX:+UseParallelGC",
             "-XX:+AlwaysPreTouch",

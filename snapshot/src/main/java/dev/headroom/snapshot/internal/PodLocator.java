@@ -37,6 +37,11 @@ final class PodLocator {
   private final List<Object2IntOpenCustomHashMap<Pod>> shards;
   private final boolean[] owned = new boolean[1 << SHARD_BITS];
 
+  /** The pod added last waits here, because a revert often takes it away before the next comes. */
+  private @Nullable Pod newest;
+
+  private int newestSlot;
+
   PodLocator() {
     this(Collections.nCopies(1 << SHARD_BITS, EMPTY));
   }
@@ -53,24 +58,39 @@ final class PodLocator {
 
   PodLocator branch() {
     Arrays.fill(owned, false);
-    return new PodLocator(shards);
+    PodLocator branch = new PodLocator(shards);
+    branch.newest = newest;
+    branch.newestSlot = newestSlot;
+    return branch;
   }
 
   int slotOf(Pod namesake) {
-    return shards.get(shardOf(namesake)).getInt(namesake);
+    return BY_NAME.equals(namesake, newest)
+        ? newestSlot
+        : shards.get(shardOf(namesake)).getInt(namesake);
   }
 
   void podChanged(Pod pod, int slot, int change) {
+    if (change > 0) {
+      if (newest != null) {
+        ownShardOf(newest).put(newest, newestSlot);
+      }
+      newest = pod;
+      newestSlot = slot;
+    } else if (BY_NAME.equals(pod, newest)) {
+      newest = null;
+    } else {
+      ownShardOf(pod).removeInt(pod);
+    }
+  }
+
+  private Object2IntOpenCustomHashMap<Pod> ownShardOf(Pod pod) {
     int index = shardOf(pod);
     if (!owned[index]) {
       shards.set(index, shards.get(index).clone());
       owned[index] = true;
     }
-    if (change > 0) {
-      shards.get(index).put(pod, slot);
-    } else {
-      shards.get(index).removeInt(pod);
-    }
+    return shards.get(index);
   }
 
   /** Mixes with another constant than the shards do, so that a shard's keys do not cluster. */

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.LabelSelector;
+import dev.headroom.core.Labels;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Requirement;
 import it.unimi.dsi.fastutil.ints.IntIterator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts of matching pods per topology domain. A tally is built when first asked for, from the
@@ -43,6 +45,11 @@ final class PodTallies {
   private final Map<Key, Tally> tallies = new HashMap<>();
   private SelectorIndex<Tally> bySelector = new SelectorIndex<>();
 
+  /** Changes come in streaks for like pods, so the tallies that the last might touch are kept. */
+  private @Nullable Labels lastLabels;
+
+  private List<Tally> candidates = List.of();
+
   PodTallies(NodeTable nodes) {
     this.nodes = nodes;
     this.labels = new PodLabelIndex(nodes);
@@ -72,13 +79,17 @@ final class PodTallies {
     }
     tallies.put(key, tally);
     bySelector.add(anchor, tally);
+    lastLabels = null;
     return tally;
   }
 
   void podsChanged(NodeState node, Pod pod, int change, ClusterObjects objects) {
     labels.podsChanged(node.slot(), pod.labels(), change);
     if (!tallies.isEmpty()) {
-      List<Tally> candidates = bySelector.candidates(pod.labels());
+      if (!pod.labels().equals(lastLabels)) {
+        lastLabels = pod.labels();
+        candidates = bySelector.candidates(pod.labels());
+      }
       for (int i = 0; i < candidates.size(); i++) {
         candidates.get(i).count(node, pod, change, objects);
       }

@@ -80,7 +80,10 @@ public final class SelectorIndex<T> {
     return unanchored.size();
   }
 
-  /** Returns each entry that might match, once. The list must not be changed or kept. */
+  /**
+   * Returns each entry that might match, once. The list is read-only, and holds until the next
+   * change.
+   */
   public List<T> candidates(Labels labels) {
     List<T> found = unanchored;
     for (int i = 0; i < labels.size() && !anchored.isEmpty(); i++) {
