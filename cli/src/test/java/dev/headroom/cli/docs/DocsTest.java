@@ -87,6 +87,15 @@ class DocsTest {
   }
 
   @ParameterizedTest
+  @MethodSource("pages")
+  void linksLeadSomewhere(DocPage page) {
+    assertThat(page.links())
+        .filteredOn(link -> !link.contains("://") && !link.startsWith("#"))
+        .allSatisfy(
+            link -> assertThat(page.file().resolveSibling(link.replaceAll("#.*", ""))).exists());
+  }
+
+  @ParameterizedTest
   @MethodSource("commandNames")
   void helpHasAnExampleThatWorks(String name) {
     String help = Run.of(name + " --help").out();
