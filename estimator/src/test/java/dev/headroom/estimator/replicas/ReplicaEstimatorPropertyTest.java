@@ -3,8 +3,11 @@ package dev.headroom.estimator.replicas;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Cluster;
+import dev.headroom.core.LabelSelector;
+import dev.headroom.core.Labels;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
+import dev.headroom.core.SpreadConstraint;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
@@ -14,6 +17,7 @@ import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.testkit.RandomCluster;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
@@ -80,5 +84,38 @@ class ReplicaEstimatorPropertyTest {
 
     assertThat(estimate.replicas()).isEqualTo(Integer.MAX_VALUE - running.size());
     assertThat(estimate.stoppedBy()).contains(StopReason.REPLICA_LIMIT);
+  }
+
+  /** Two constraints force placing step by step, past enough refusals to leap over other pools. */
+  @Property(seed = "1", tries = 40)
+  void equalsTheNaiveReferenceAmongLargePools(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    List<Node> nodes = new ArrayList<>();
+    for (int pool = 0; pool < 8; pool++) {
+      for (int left = random.between(1, 30); left > 0; left--) {
+        nodes.add(
+            Node.builder("n" + nodes.size())
+                .allocatable("pods", "2")
+                .label("pool", "p" + pool % 2)
+                .label(Labels.ZONE, "z" + random.between(0, 1))
+                .build());
+      }
+    }
+    LabelSelector web = LabelSelector.of("app", "web");
+    Pod pod =
+        Pod.builder("web")
+            .label("app", "web")
+            .editSpec(
+                spec ->
+                    spec.onNodesWith("pool", "p1")
+                        .spread(SpreadConstraint.of(2, Labels.ZONE, web))
+                        .spread(SpreadConstraint.of(1, Labels.HOSTNAME, web)))
+            .build();
+    Cluster cluster = Cluster.of(nodes, List.of());
+    PredicateChecker checker = PredicateChecker.standard();
+
+    assertThat(new ReplicaEstimator(checker).estimate(DeltaClusterSnapshot.of(cluster), pod))
+        .isEqualTo(
+            new NaiveReference(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000));
   }
 }
