@@ -2,7 +2,9 @@ package dev.headroom.core;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,5 +66,20 @@ public record NodeLoad(
   /** Returns a copy with other pods' shares. */
   public NodeLoad withPods(List<PodUsage> shares) {
     return new NodeLoad(name, measuredAt, interval, usage, systemUsage, aggregates, shares);
+  }
+
+  /**
+   * Returns this report without the shares of pods other than the given ones. The snapshot takes a
+   * share off its node's load when the pod is not there, which is right for a simulated move. What
+   * a pod used before it was really deleted must stay until the next report. O(pods + shares).
+   */
+  public NodeLoad among(List<Pod> present) {
+    Set<String> ids = new HashSet<>();
+    present.forEach(pod -> ids.add(pod.id()));
+    List<PodUsage> kept =
+        pods.stream()
+            .filter(share -> ids.contains(share.namespace() + "/" + share.name()))
+            .toList();
+    return kept.size() == pods.size() ? this : withPods(kept);
   }
 }

@@ -3,11 +3,15 @@ package dev.headroom.estimator.fleet;
 import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Node;
+import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.NodeInfo;
+import dev.headroom.snapshot.internal.Indexes;
+import dev.headroom.snapshot.internal.NodeState;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +38,10 @@ public final class ClusterMirror {
   private final Map<PodName, Pod> unplaced = new HashMap<>();
 
   private final Map<String, Map<PodName, Pod>> unplacedByNode = new HashMap<>();
+
+  /** The load reports as they were given, with the shares of pods that may be gone. */
+  private List<NodeLoad> reports = List.of();
+
   private boolean changed;
   private boolean pendingChanged;
   private volatile PublishedState published = new PublishedState(snapshot.branch(), List.of());
@@ -91,6 +99,7 @@ public final class ClusterMirror {
   /** Replaces everything but nodes and pods. O(1). */
   public synchronized void setObjects(ClusterObjects objects) {
     snapshot.setObjects(objects);
+    reports = objects.list(NodeLoad.class);
     changed = true;
   }
 
@@ -125,6 +134,7 @@ public final class ClusterMirror {
   /** Shows the changes so far to the questions that follow. O(nodes), or O(1) if there are none. */
   public synchronized void publish() {
     if (changed) {
+      keepLoadOfDeletedPods();
       List<Pod> pending =
           pendingChanged
               ? unplacedOn("").stream().filter(Pod::isPending).toList()
@@ -132,6 +142,20 @@ public final class ClusterMirror {
       published = new PublishedState(snapshot.branch(), pending);
       changed = false;
       pendingChanged = false;
+    }
+  }
+
+  private void keepLoadOfDeletedPods() {
+    List<NodeLoad> current = new ArrayList<>(reports.size());
+    for (NodeLoad report : reports) {
+      NodeState node = Indexes.of(snapshot).node(report.name());
+      current.add(
+          node == null
+              ? report
+              : node.memo(report, NodeLoad.class, now -> report.among(now.pods())));
+    }
+    if (!current.equals(snapshot.objects().list(NodeLoad.class))) {
+      snapshot.setObjects(snapshot.objects().toBuilder().addAll(current).build());
     }
   }
 

@@ -11,11 +11,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -113,10 +111,7 @@ final class Metrics {
     return usage.get("resources").resources();
   }
 
-  /**
-   * Gives each node one report, Koordinator's if it has both, with the shares of the pods that run
-   * there. What a pod used before it was deleted thus stays with its node until the next report.
-   */
+  /** Gives each node one report, Koordinator's if it has both, with the shares of its pods. */
   static void join(ClusterObjects read, Collection<Pod> pods, ClusterObjects.Builder joined) {
     read.list(PodSample.class)
         .forEach(sample -> joined.remove(PodSample.class, sample.namespace(), sample.name()));
@@ -147,13 +142,7 @@ final class Metrics {
               shares));
     }
     for (NodeLoad report : read.list(NodeLoad.class)) {
-      Set<String> present = new HashSet<>();
-      byNode.getOrDefault(report.name(), List.of()).forEach(pod -> present.add(pod.id()));
-      joined.add(
-          report.withPods(
-              report.pods().stream()
-                  .filter(share -> present.contains(share.namespace() + "/" + share.name()))
-                  .toList()));
+      joined.add(report.among(byNode.getOrDefault(report.name(), List.of())));
     }
   }
 }
