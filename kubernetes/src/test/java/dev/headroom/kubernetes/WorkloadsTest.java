@@ -40,6 +40,15 @@ class WorkloadsTest {
         + "}}";
   }
 
+  @ParameterizedTest
+  @CsvSource({"DaemonSet, '', 1", "DaemonSet, 'kubernetes.io/hostname: n', 0", "Deployment, '', 0"})
+  void aRulePerHostWarnsOfANodeWithNoHostLabel(String kind, String labels, int warned) {
+    Cluster cluster = cluster("{kind: Node, metadata: {name: n, labels: {" + labels + "}}}");
+    assertThat(manifests(cluster, controller(kind, "TEMPLATE")).cluster().warnings())
+        .filteredOn(warning -> warning.contains("node n lacks the label kubernetes.io/hostname"))
+        .hasSize(warned);
+  }
+
   private static Workload read(Cluster cluster, String text) {
     return manifests(cluster, text).workloads().get(0);
   }

@@ -5,7 +5,9 @@ import dev.headroom.core.DisruptionBudget;
 import dev.headroom.core.LabelSelector;
 import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
+import dev.headroom.core.Workload;
 import dev.headroom.kubernetes.internal.syntax.Value;
+import java.util.List;
 
 /**
  * A PodDisruptionBudget that has no status, so that its allowance is worked out from the pods.
@@ -68,9 +70,10 @@ record BudgetRule(
   }
 
   /**
-   * Counts bound pods as healthy, and all that have not ended as expected. Percentages round up.
+   * Counts bound pods and added replicas as healthy, and all that have not ended as expected.
+   * Percentages round up.
    */
-  DisruptionBudget among(PodsByLabel pods) {
+  DisruptionBudget among(PodsByLabel pods, List<Workload> added) {
     long expected = 0;
     long healthy = 0;
     for (Pod pod : pods.candidates(namespace, selector)) {
@@ -80,8 +83,16 @@ record BudgetRule(
         healthy += pod.nodeName().isEmpty() ? 0 : 1;
       }
     }
+    for (Workload workload : added) {
+      Pod pod = workload.template();
+      if (pod.namespace().equals(namespace) && selector.matches(pod.labels())) {
+        expected += workload.replicas();
+        healthy += workload.replicas();
+      }
+    }
     long count = percent ? (expected * amount + 99) / 100 : amount;
     long desired = ofUnavailable ? Math.max(0, expected - count) : count;
-    return new DisruptionBudget(namespace, name, selector, (int) Math.max(0, healthy - desired));
+    long allowed = Math.min(Integer.MAX_VALUE, Math.max(0, healthy - desired));
+    return new DisruptionBudget(namespace, name, selector, (int) allowed);
   }
 }

@@ -59,7 +59,7 @@ public final class ClusterCollector implements Decoded {
 
   /** Returns the cluster, with the warnings of its reading. */
   public Cluster finish() {
-    ClusterObjects all = Joins.complete(objects.build(), pods);
+    ClusterObjects all = Joins.complete(objects.build(), pods, List.of());
     List<Node> joined = new ArrayList<>();
     for (Node node : nodes.values()) {
       joined.add(Csi.joined(node, all));

@@ -4,16 +4,21 @@ import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.DaemonSet;
 import dev.headroom.core.Pod;
 import dev.headroom.core.StorageClass;
+import dev.headroom.core.Workload;
 import dev.headroom.kubernetes.internal.syntax.Value;
 import java.util.Collection;
 import java.util.List;
 
 /** Completes the objects that depend on others, once all have been read. */
-public final class Joins {
+final class Joins {
   private Joins() {}
 
-  /** Gives classes their room and budgets their allowance, and admits DaemonSets. */
-  public static ClusterObjects complete(ClusterObjects read, Collection<Pod> pods) {
+  /**
+   * Gives classes their room and budgets their allowance, and admits DaemonSets.
+   *
+   * @param added the workloads that came with the objects
+   */
+  static ClusterObjects complete(ClusterObjects read, Collection<Pod> pods, List<Workload> added) {
     ClusterObjects.Builder joined = read.toBuilder();
     for (StorageClass each : read.list(StorageClass.class)) {
       joined.add(Csi.joined(each, read));
@@ -28,7 +33,7 @@ public final class Joins {
     if (!rules.isEmpty()) {
       PodsByLabel index = new PodsByLabel(pods);
       for (BudgetRule rule : rules) {
-        joined.add(rule.among(index));
+        joined.add(rule.among(index, added));
         joined.remove(rule.getClass(), rule.namespace(), rule.name());
       }
     }

@@ -177,6 +177,11 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     ClusterObjects withClaims = objects.build();
     Templates templates = new Templates(known);
     Set<String> names = new HashSet<>();
+    Node hostless =
+        cluster.nodes().stream()
+            .filter(node -> !node.labels().containsKey(Labels.HOSTNAME))
+            .findFirst()
+            .orElse(null);
     manifests.drain(
         manifest -> {
           Workload workload = workload(manifest, templates);
@@ -184,9 +189,22 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
             manifest.warn("is given twice, and counts twice");
           }
           NewClaims.warnOfGuesses(workload.template(), withClaims, manifest);
+          if (hostless != null && keepsApartByHost(workload.template().spec())) {
+            manifest.warn(
+                "keeps its pods apart by host, but node "
+                    + hostless.name()
+                    + " lacks the label "
+                    + Labels.HOSTNAME
+                    + ", which every kubelet sets");
+          }
           workloads.add(workload);
         });
-    return Joins.complete(objects.build(), cluster.pods());
+    return Joins.complete(objects.build(), cluster.pods(), workloads);
+  }
+
+  private static boolean keepsApartByHost(PodSpec spec) {
+    return spec.podAntiAffinity().stream()
+        .anyMatch(term -> term.topologyKey().equals(Labels.HOSTNAME));
   }
 
   /** Returns the admitted workloads, in their order. */
