@@ -70,7 +70,56 @@ class OutageTest {
     Run tooLarge = outage(flags + file(folder, Samples.deployment("web", 1, "cpu: 99")));
     assertThat(tooLarge.status()).isOne();
     assertThat(tooLarge.json().at("/scenarios/0/stranded")).isEmpty();
-    assertThat(tooLarge.json().get("warnings").toString()).contains("1 added pod finds no node");
+    assertThat(tooLarge.json().get("warnings").toString())
+        .contains("1 added pod finds no node")
+        .doesNotContain("node group");
+  }
+
+  /** The cluster with a roomy node that has been starting since noon. */
+  private static Run withStartingNode(String time, String flags) {
+    String starting =
+        """
+        ---
+        {apiVersion: v1, kind: Node,
+         metadata: {name: starting, labels: {zone: c}, creationTimestamp: "2025-01-01T12:00:00Z"},
+         spec: {taints: [{key: node.cilium.io/agent-not-ready, effect: NoSchedule}]},
+         status: {allocatable: {cpu: 64, pods: 110}}}
+        """;
+    return Run.withInput(
+        CLUSTER + starting,
+        "outage --cluster - -o json --now 2025-01-01T" + time + ":00Z " + flags);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12:05, 0", "13:00, 1"})
+  void recoveryCountsOnANodeOnlyWhileItMayStillStart(String time, int added, @TempDir Path folder) {
+    Path groups = file(folder, group("g", "cpu: 8, pods: 9", ""));
+    JsonNode answer = withStartingNode(time, "--lose zone=a --node-groups " + groups).json();
+    assertThat(answer.at("/scenarios/0/recovery/newNodes").intValue()).isEqualTo(added);
+    assertThat(answer.get("warnings").toString().contains("has not finished starting"))
+        .isEqualTo(added > 0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12:05, 0", "13:00, 1"})
+  void addedPodsGoToANodeOnlyWhileItMayStillStart(String time, int status, @TempDir Path folder) {
+    Path web = file(folder, Samples.deployment("web", 1, "cpu: 20"));
+    assertThat(withStartingNode(time, "--lose zone=b --check -f " + web).status())
+        .isEqualTo(status);
+  }
+
+  @Test
+  void aNodeThatTakesAddedPodsHasStarted(@TempDir Path folder) {
+    Path web = file(folder, Samples.deployment("web", 1, "cpu: 20"));
+    JsonNode answer = withStartingNode("12:05", "--lose zone=a -f " + web).json();
+    assertThat(answer.at("/scenarios/0/stranded")).isEmpty();
+  }
+
+  @Test
+  void theTimeLimitAlsoBoundsAddingWorkloads(@TempDir Path folder) {
+    Path web = file(folder, Samples.deployment("web", 1, "cpu: 1"));
+    assertThat(outage("--lose zone=b --time-limit 0s -f " + web).out())
+        .contains("1 added pod finds no node to begin with: the time limit");
   }
 
   @Test

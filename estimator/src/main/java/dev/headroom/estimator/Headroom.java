@@ -86,14 +86,20 @@ public final class Headroom {
     return new SetEstimator(checker).estimate(snapshot, components);
   }
 
-  /** Which nodes must be added to these groups for these pods, after the present nodes are used? */
+  /**
+   * Which nodes must be added to these groups for these pods, after the present nodes are used? It
+   * reads no clock; see {@link ScaleUpRequest#now}.
+   */
   public ScaleUpPlan scaleUp(List<Pod> pods, List<NodeGroup> groups) {
     return ScaleUpPlanner.builder(checker)
         .build()
         .plan(snapshot, ScaleUpRequest.builder().pods(pods).groups(groups).build());
   }
 
-  /** How many new nodes like this one do these pods need, if none goes to a present node? */
+  /**
+   * How many new nodes like this one do these pods need, if none goes to a present node? Unlike
+   * {@link #scaleUp}, it leaves no room for DaemonSets; a {@link NodeTemplate} can.
+   */
   public BinpackingEstimate binpack(Collection<Pod> pods, Node template) {
     return new BinpackingEstimator(checker).estimate(snapshot, pods, NodeTemplate.of(template));
   }

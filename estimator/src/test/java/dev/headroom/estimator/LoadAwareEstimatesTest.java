@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObject;
+import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.DaemonSet;
 import dev.headroom.core.LabelSelector;
 import dev.headroom.core.Labels;
@@ -15,6 +16,8 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
+import dev.headroom.estimator.fleet.AccurateEstimator;
+import dev.headroom.estimator.fleet.ClusterMirror;
 import dev.headroom.estimator.outage.OutageReport;
 import dev.headroom.estimator.outage.OutageSimulator;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
@@ -31,12 +34,14 @@ import dev.headroom.predicates.LoadAwareArgs;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -77,6 +82,27 @@ class LoadAwareEstimatesTest {
     }
     Resources usage = cpu(systemMillis + Arrays.stream(podMillis).sum());
     objects.add(NodeLoad.of(name, NOON, usage).withPods(shares));
+  }
+
+  @Test
+  void whatADeletedPodUsedStaysWithItsNodeUntilTheNextReport() {
+    add("n", 0, 4000);
+    ClusterMirror mirror =
+        ClusterMirror.of(Cluster.of(nodes, pods, objects.toArray(ClusterObject[]::new)));
+    AccurateEstimator estimator = AccurateEstimator.of(mirror, CHECKER, InstantSource.fixed(NOON));
+    IntSupplier published =
+        () -> {
+          mirror.publish();
+          return estimator.maxReplicas(WEB, List.of(), Duration.ofMinutes(1));
+        };
+    mirror.removePod("default", "n-0");
+    assertThat(published.getAsInt()).isEqualTo((5239 - 4000) / 850);
+    mirror.put(pods.get(0));
+    mirror.publish();
+    assertThat(mirror.objects().list(NodeLoad.class)).isEqualTo(objects);
+    mirror.removePod("default", "n-0");
+    mirror.setObjects(ClusterObjects.of(NodeLoad.of("n", NOON, cpu(100))));
+    assertThat(published.getAsInt()).isEqualTo((5239 - 100) / 850);
   }
 
   private static Resources cpu(long millis) {
@@ -170,7 +196,8 @@ class LoadAwareEstimatesTest {
         new OutageSimulator(CHECKER)
             .withRecovery(
                 ScaleUpPlanner.builder(CHECKER).build(),
-                List.of(NodeGroup.builder("g", node("template")).build()))
+                List.of(NodeGroup.builder("g", node("template")).build()),
+                NOON)
             .lose(snapshot(), "a", LabelSelector.of(Labels.HOSTNAME, "a"))
             .scenarios()
             .get(0);

@@ -14,6 +14,7 @@ import dev.headroom.estimator.scaleup.ScaleUpRequest;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.internal.NodeState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * for each kind of pod that is stranded.
  */
 public final class OutageSimulator {
-  private record Recovery(ScaleUpPlanner planner, List<NodeGroup> groups) {}
+  private record Recovery(ScaleUpPlanner planner, List<NodeGroup> groups, @Nullable Instant now) {}
 
   private record Outage(String name, LabelSelector selector, List<NodeState> nodes) {}
 
@@ -63,10 +64,13 @@ public final class OutageSimulator {
   /**
    * Returns a simulator that also plans new nodes for stranded pods. A group whose new nodes would
    * be part of the outage, such as one in the lost zone, is not used.
+   *
+   * @param now see {@link ScaleUpRequest#now}
    */
-  public OutageSimulator withRecovery(ScaleUpPlanner planner, List<NodeGroup> groups) {
+  public OutageSimulator withRecovery(
+      ScaleUpPlanner planner, List<NodeGroup> groups, @Nullable Instant now) {
     return new OutageSimulator(
-        checker, limits, new Recovery(planner, List.copyOf(groups)), progress);
+        checker, limits, new Recovery(planner, List.copyOf(groups), now), progress);
   }
 
   /** Returns a simulator that reports each scenario done. */
@@ -143,13 +147,14 @@ public final class OutageSimulator {
         break;
       }
       scenarios.add(scenario);
+      scenario.recovery().ifPresent(plan -> warnings.addAll(plan.warnings()));
       progress.progressed(scenarios.size(), outages.size());
     }
     warnings.addAll(failures.warnings());
     return new OutageReport(
         List.copyOf(scenarios),
         simulation.budget().ranOut() ? Optional.of(StopReason.TIME_LIMIT) : Optional.empty(),
-        List.copyOf(warnings));
+        warnings.stream().distinct().toList());
   }
 
   private Optional<ScaleUpPlan> recover(Simulation simulation, Outage outage, List<Pod> stranded) {
@@ -169,6 +174,10 @@ public final class OutageSimulator {
             .planner()
             .plan(
                 simulation.snapshot(),
-                ScaleUpRequest.builder().pods(stranded).groups(spared).build()));
+                ScaleUpRequest.builder()
+                    .pods(stranded)
+                    .groups(spared)
+                    .now(recovery.now())
+                    .build()));
   }
 }

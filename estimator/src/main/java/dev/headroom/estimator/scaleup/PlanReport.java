@@ -38,9 +38,6 @@ final class PlanReport {
     List<String> warnings = new ArrayList<>(inventory.warnings());
     warnings.addAll(intake.warnings());
     warnings.addAll(notes);
-    if (inventory.pools().isEmpty() && !shortfall.pods().isEmpty()) {
-      warnings.add("there are no node groups, so no node can be added");
-    }
     return new ScaleUpPlan(
         newNodes(inventory, packed),
         bounds.nodes(),

@@ -82,7 +82,10 @@ public final class ScaleUpRequest {
     return expendableBelow;
   }
 
-  /** Returns the present, which tells a node that is starting from one that has failed to. */
+  /**
+   * Returns the present, which tells a node that is starting from one that has failed to. If it is
+   * null, every node with a startup taint or missing GPUs is expected to finish starting.
+   */
   public @Nullable Instant now() {
     return now;
   }

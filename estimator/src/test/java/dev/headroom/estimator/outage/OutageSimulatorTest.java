@@ -106,7 +106,7 @@ class OutageSimulatorTest {
 
     OutageReport report =
         simulator
-            .withRecovery(ScaleUpPlanner.builder(PredicateChecker.standard()).build(), groups)
+            .withRecovery(ScaleUpPlanner.builder(PredicateChecker.standard()).build(), groups, null)
             .each(snapshot, Labels.ZONE);
 
     assertThat(report.scenarios().get(0).recovery().orElseThrow().newNodes())

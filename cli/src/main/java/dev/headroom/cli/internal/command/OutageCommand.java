@@ -50,7 +50,7 @@ final class OutageCommand extends ClusterQuestion {
       throw new UsageException("give either --lose SELECTOR or --each LABEL");
     }
     Subject subject = load(added.paths, progress);
-    boolean deployed = added.deploy(subject, warnings::add);
+    boolean deployed = added.deploy(subject, work.limits(), scheduler.now, warnings::add);
     OutageSimulator simulator =
         new OutageSimulator(subject.checker(), work.limits())
             .withProgress((done, total) -> progress.show("Simulating outages", done, total));
@@ -58,7 +58,9 @@ final class OutageCommand extends ClusterQuestion {
     if (!growing.isEmpty()) {
       simulator =
           simulator.withRecovery(
-              ScaleUpPlanner.builder(subject.checker()).limits(work.limits()).build(), growing);
+              ScaleUpPlanner.builder(subject.checker()).limits(work.limits()).build(),
+              growing,
+              scheduler.now);
     }
     OutageReport outcome =
         lose != null
