@@ -42,6 +42,7 @@ class ScaleDownTest {
     "-l pool=a, 0, 1",
     "--utilization-threshold 0.4, 0, 0",
     "--utilization-threshold 0.6, 1, 0",
+    "-l pool=b --utilization-threshold 0.4, 0, 1",
     "--time-limit 0s, 0, 1"
   })
   void flagsNarrowTheCandidatesAndSayWhatIsChecked(String flags, int removable, int status) {
@@ -73,6 +74,45 @@ class ScaleDownTest {
   void addedWorkloadsKeepTheirRoom(@TempDir Path folder) {
     Path web = Samples.file(folder, Samples.deployment("web", 2, "cpu: 1"));
     assertThat(scaleDown(SMALL, "-f " + web).out()).startsWith("None of 2 nodes can go.");
+  }
+
+  private static String budget(String name, String selector, String rule) {
+    return """
+        ---
+        {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s},
+         spec: {selector: %s, %s}}
+        """
+        .formatted(name, selector, rule);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "maxUnavailable: 1, 1",
+    "maxUnavailable: 0, 0",
+    "minAvailable: 1, 1",
+    "minAvailable: 2, 0"
+  })
+  void aBudgetAmongTheWorkloadsCountsTheirReplicas(
+      String rule, int removable, @TempDir Path folder) {
+    String nodes = node("a", "", "cpu: 4, pods: 9") + node("b", "", "cpu: 4, pods: 9");
+    Path web =
+        Samples.file(
+            folder,
+            Samples.deployment("web", 2, "cpu: 1"),
+            budget("web", "{matchLabels: {app: new}}", rule));
+    JsonNode plan = Run.withInput(nodes, "scale-down --cluster - -o json -f " + web).json();
+    assertThat(plan.get("removable")).hasSize(removable);
+  }
+
+  @Test
+  void aPodUnderTwoBudgetsCannotBeEvicted() {
+    String one = budget("one", "{}", "minAvailable: 0");
+    assertThat(scaleDown(SMALL + one, "").out()).startsWith("1 of 2");
+    JsonNode plan =
+        scaleDown(SMALL + one + budget("two", "{}", "minAvailable: 0"), "-o json").json();
+    assertThat(plan.get("removable")).isEmpty();
+    assertThat(plan.at("/blocked/1/cause").textValue()).isEqualTo("disruption-budget");
+    assertThat(plan.at("/blocked/1/reason").textValue()).contains("default/small", "one, two");
   }
 
   @Test

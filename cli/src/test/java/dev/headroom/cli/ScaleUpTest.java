@@ -89,6 +89,13 @@ class ScaleUpTest {
     assertThat(run.json().get("stoppedBy").textValue()).contains(named);
   }
 
+  @ParameterizedTest
+  @CsvSource({"scale-up, cpus, true", "fit, cpus, true", "scale-up, cpu, false"})
+  void aLimitOnAResourceThatNothingHasIsPointedOut(String command, String name, boolean warned) {
+    Run run = ask(command, TEN, deployment("web", 1, "cpu: 6"), "--max-total " + name + "=12");
+    assertThat(run.out().contains("no node or node group has " + name)).isEqualTo(warned);
+  }
+
   @Test
   void allOrNothingAddsNothingForHalfAWorkload() {
     String flags = "--max-nodes-total 3 --all-or-nothing";

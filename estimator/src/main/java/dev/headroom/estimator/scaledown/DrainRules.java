@@ -1,5 +1,6 @@
 package dev.headroom.estimator.scaledown;
 
+import dev.headroom.core.DisruptionBudget;
 import dev.headroom.core.Node;
 import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
@@ -11,6 +12,7 @@ import dev.headroom.snapshot.NodeInfo;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +72,23 @@ final class DrainRules {
           node, Cause.ANNOTATION, "pod " + pod.id() + " is annotated " + DO_NOT_DISRUPT);
     }
     String safeToEvict = pod.annotations().getOrDefault(SAFE_TO_EVICT, "");
-    if (Relocation.staysBehind(pod) || safeToEvict.equals("true")) {
+    if (Relocation.staysBehind(pod)) {
+      return null;
+    }
+    List<DisruptionBudget> covering = budgets.covering(pod);
+    if (covering.size() > 1) {
+      return new Blocked(
+          node,
+          Cause.DISRUPTION_BUDGET,
+          "pod "
+              + pod.id()
+              + " cannot be evicted, because several disruption budgets cover it: "
+              + covering.stream()
+                  .map(DisruptionBudget::name)
+                  .sorted()
+                  .collect(Collectors.joining(", ")));
+    }
+    if (safeToEvict.equals("true")) {
       return null;
     }
     if (safeToEvict.equals("false") || safeToEvict.equals("on-completion")) {
@@ -79,13 +97,13 @@ final class DrainRules {
           Cause.ANNOTATION,
           "pod " + pod.id() + " is annotated " + SAFE_TO_EVICT + ": " + safeToEvict);
     }
-    String objection = objectionToEvicting(pod);
+    String objection = objectionToEvicting(pod, !covering.isEmpty());
     return objection == null
         ? null
         : new Blocked(node, Cause.UNMOVABLE_POD, "pod " + pod.id() + " " + objection);
   }
 
-  private @Nullable String objectionToEvicting(Pod pod) {
+  private @Nullable String objectionToEvicting(Pod pod, boolean hasBudget) {
     Owner controller = pod.controller();
     if (controller == null) {
       return "has no controller to make it anew";
@@ -94,9 +112,7 @@ final class DrainRules {
         && !BUILT_IN_CONTROLLERS.contains(controller.kind())) {
       return "has a custom controller, " + controller;
     }
-    if (request.skipNodesWithSystemPods
-        && pod.namespace().equals("kube-system")
-        && budgets.covering(pod).isEmpty()) {
+    if (request.skipNodesWithSystemPods && pod.namespace().equals("kube-system") && !hasBudget) {
       return "is in kube-system and has no disruption budget";
     }
     if (request.skipNodesWithLocalStorage) {

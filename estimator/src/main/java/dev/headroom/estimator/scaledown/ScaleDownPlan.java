@@ -41,7 +41,7 @@ public record ScaleDownPlan(
     ANNOTATION,
     /** One of its pods may not be evicted. */
     UNMOVABLE_POD,
-    /** A disruption budget has too few evictions left. */
+    /** A disruption budget has too few evictions left, or several cover one pod. */
     DISRUPTION_BUDGET,
     /** Its group is at its minimum size. */
     GROUP_MINIMUM,

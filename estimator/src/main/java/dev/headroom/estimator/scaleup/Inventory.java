@@ -59,6 +59,18 @@ final class Inventory {
     unclaimed.forEach(node -> startIfStarting(node, null, List.of()));
     this.slots = simulation.slots();
     this.allowance = new Allowance(simulation, pools, request.clusterLimits());
+    request.clusterLimits().maxResources().names().forEach(this::warnIfUnknown);
+  }
+
+  /** A mistyped resource name would otherwise be no limit at all. */
+  private void warnIfUnknown(String resource) {
+    if (pools.stream().noneMatch(pool -> pool.allocatable().has(resource))
+        && simulation
+            .state()
+            .firstNode(node -> node.node().allocatable().has(resource))
+            .isEmpty()) {
+      warnings.add("no node or node group has " + resource + ", so the limit on it has no effect");
+    }
   }
 
   private void addPool(NodeGroup group, List<NodeInfo> members) {

@@ -82,7 +82,7 @@ final class ScaleDownCommand extends ClusterQuestion {
       request.utilizationThreshold(threshold);
     }
     Subject subject = load(added.paths, progress);
-    boolean deployed = added.deploy(subject, warnings::add);
+    boolean deployed = added.deploy(subject, work.limits(), scheduler.now, warnings::add);
     if (candidates != null) {
       LabelSelector selector = candidates.selector();
       // A mistyped selector must not pass a check by selecting nothing.
@@ -98,6 +98,10 @@ final class ScaleDownCommand extends ClusterQuestion {
         new ScaleDownPlanner(subject.checker(), work.limits())
             .plan(subject.snapshot(), request.build());
     warnings.addAll(plan.warnings());
-    return new ScaleDownReport(plan, deployed, candidates != null, subject.snapshot());
+    return new ScaleDownReport(
+        plan,
+        deployed,
+        candidates == null ? LabelSelector.NOTHING : candidates.selector(),
+        subject.snapshot());
   }
 }

@@ -6,6 +6,7 @@ import dev.headroom.cli.internal.report.Page;
 import dev.headroom.cli.internal.report.Report;
 import dev.headroom.cli.internal.report.Table;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.core.LabelSelector;
 import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.scaledown.ScaleDownPlan;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Blocked;
@@ -22,15 +23,18 @@ import java.util.Map;
  * Which nodes can go.
  *
  * @param deployed whether all the added workloads fit
- * @param selected whether the user named the nodes, and so asks that all of them go
+ * @param mustGo the nodes that the user named
  */
-record ScaleDownReport(ScaleDownPlan plan, boolean deployed, boolean selected, ClusterView cluster)
+record ScaleDownReport(
+    ScaleDownPlan plan, boolean deployed, LabelSelector mustGo, ClusterView cluster)
     implements Report {
   @Override
   public boolean passes() {
     return deployed
         && plan.stoppedBy().isEmpty()
-        && (!selected || plan.blocked().stream().allMatch(ScaleDownReport::isLeftOut));
+        && plan.blocked().stream()
+            .map(blocked -> cluster.node(blocked.node()).orElseThrow().node().labels())
+            .noneMatch(mustGo::matches);
   }
 
   private static boolean isLeftOut(Blocked blocked) {
