@@ -13,6 +13,7 @@ import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Revision;
 import dev.headroom.core.Workload;
+import dev.headroom.predicates.LoadAwareArgs;
 import dev.headroom.predicates.PredicateChecker;
 import java.time.Duration;
 import java.time.Instant;
@@ -119,5 +120,32 @@ class AccurateEstimatorTest {
     assertThatThrownBy(() -> unschedulable(estimator, new Owner("Deployment", "db"), 0))
         .isInstanceOf(NoSuchElementException.class)
         .hasMessage("Deployment default/db not found");
+  }
+
+  @Test
+  void anotherDeploymentsRevisionsPlayNoPart() {
+    AccurateEstimator estimator =
+        estimator(
+            List.of(
+                stuck("ReplicaSet", "web-a", 9),
+                stuck("ReplicaSet", "web-a", 8),
+                stuck("ReplicaSet", "db-a", 9)),
+            new Revision("default", "web-a", "web", 1),
+            new Revision("default", "db-a", "db", 7));
+
+    assertThat(unschedulable(estimator, DEPLOYMENT, 0)).isEqualTo(2);
+  }
+
+  @Test
+  void warnsOfMetricsThatItsPluginsMiss() {
+    InstantSource clock = InstantSource.fixed(NOW);
+    PredicateChecker checker =
+        PredicateChecker.builder().loadAware(LoadAwareArgs.builder(clock).build()).build();
+    ClusterMirror mirror = ClusterMirror.of(Cluster.of(List.of(NODE), List.of()));
+
+    assertThat(AccurateEstimator.of(mirror, checker, clock).warnings())
+        .singleElement()
+        .asString()
+        .contains("no metrics for 1 of 1 nodes");
   }
 }

@@ -138,4 +138,12 @@ class DividerTest {
     assertThatThrownBy(() -> Divider.staticWeights(each(-1))).hasMessageContaining("weight of a");
     assertThatThrownBy(() -> Divider.scored(Map.of("a", Double.NaN))).hasMessageContaining("NaN");
   }
+
+  @Test
+  void aThresholdOfZeroFollowsEveryChangeOfScore() {
+    Divider divider = Divider.scored(each(4, 1));
+
+    assertThat(divider.followScores(10, each(9, 9), each(5, 5), each(4, 1), 0)).isEqualTo(of(5, 5));
+    assertThat(divider.followScores(10, each(9, 9), each(5, 5), each(4, 2), 0)).isEqualTo(of(8, 2));
+  }
 }

@@ -13,6 +13,8 @@ import dev.headroom.core.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -145,5 +147,32 @@ class FleetTest {
   void refusesTwoMembersOfOneName() {
     assertThatThrownBy(() -> fleet(member("a", 1), member("a", 2)))
         .hasMessage("two members are named a");
+  }
+
+  @Test
+  void anEstimatorThatCannotCountSetsDoesNotVetoThem() {
+    List<Availability> all =
+        fleet(member("a", 8).with("latency", answering(1))).available(Demand.setsOf(List.of(WEB)));
+
+    assertThat(all).containsExactly(new Availability("a", Map.of("summary", 4), Map.of()));
+  }
+
+  @Test
+  void anInterruptCancelsTheQuestionAndStaysSet() {
+    Thread caller = Thread.currentThread();
+    CompletableFuture<Integer> late = new CompletableFuture<>();
+    Fleet fleet =
+        fleet(
+            member("a", 8)
+                .withAccurate(
+                    (pod, assumed, left) -> {
+                      caller.interrupt();
+                      return late.join();
+                    }));
+
+    assertThatThrownBy(() -> fleet.available(Demand.replicasOf(WEB)))
+        .isInstanceOf(CancellationException.class);
+    late.complete(1);
+    assertThat(Thread.interrupted()).isTrue();
   }
 }

@@ -12,6 +12,8 @@ import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GeneralEstimatorTest {
   private static final Duration TIME = Duration.ofMinutes(1);
@@ -103,5 +105,41 @@ class GeneralEstimatorTest {
         .containsExactly(0, 0, 1, 0, 0, 0, 0, 0, 0);
     assertThat(summary.available())
         .isEqualTo(Resources.of("cpu", "13", "memory", "84Gi", "pods", "109"));
+  }
+
+  @Test
+  void eachGradeCountsExactlyItsNodes() {
+    // Three nodes take one pod each, and two take two.
+    assertThat(GRADED.maxReplicas(pod("cpu", "2"), List.of(), TIME)).isEqualTo(7);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"500m, 64Gi, 0", "1, 4Gi, 1", "2, 15Gi, 1", "2, 16Gi, 2", "200, 2Ti, 8"})
+  void aNodeIsInTheHighestGradeWhoseMinimumsItMeets(String cpu, String memory, int grade) {
+    Node node = Node.builder("n").allocatable("cpu", cpu, "memory", memory).build();
+
+    ResourceSummary summary =
+        ResourceSummary.of(
+            DeltaClusterSnapshot.of(Cluster.of(List.of(node), List.of())),
+            List.of(),
+            ResourceSummary.DEFAULT_MODELS);
+
+    assertThat(summary.grades())
+        .filteredOn(each -> each.nodes() > 0)
+        .containsExactly(new Grade(ResourceSummary.DEFAULT_MODELS.get(grade), 1));
+  }
+
+  @Test
+  void aNodeBelowTheLowestGradeIsInNone() {
+    Node node = Node.builder("n").allocatable("cpu", "1").build();
+    Resources twoCpus = Resources.of("cpu", "2");
+
+    ResourceSummary summary =
+        ResourceSummary.of(
+            DeltaClusterSnapshot.of(Cluster.of(List.of(node), List.of())),
+            List.of(),
+            List.of(twoCpus));
+
+    assertThat(summary.grades()).containsExactly(new Grade(twoCpus, 0));
   }
 }

@@ -18,6 +18,7 @@ import dev.headroom.core.PodVolume;
 import dev.headroom.core.Requirement;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
+import dev.headroom.core.VolumeClaim;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.replicas.ReplicaCount;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
@@ -201,5 +202,87 @@ class QuotasTest {
             Quotas.limit(DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), WEB)
                 .map(QuotaLimit::copies))
         .contains(3);
+  }
+
+  private static Pod claiming(String attributesClass) {
+    ClaimSpec claim =
+        new ClaimSpec(
+            "fast", List.of("ReadWriteOnce"), 10, false, LabelSelector.EVERYTHING, attributesClass);
+    return web(spec -> spec.volume(new PodVolume.OwnClaim("data", claim, false)));
+  }
+
+  @Test
+  void onlyTheAttributesClassScopePicksClaims() {
+    String claims = "count/persistentvolumeclaims";
+    ResourceQuota gold = quota(claims, 5, 1, Requirement.in("VolumeAttributesClass", "gold"));
+
+    assertThat(copies(claiming("gold"), gold)).contains(4);
+    assertThat(copies(claiming("silver"), gold)).isEmpty();
+    assertThat(copies(claiming(""), gold)).isEmpty();
+    assertThat(copies(claiming("gold"), quota(claims, 5, 1, Requirement.exists("NotTerminating"))))
+        .isEmpty();
+  }
+
+  @Test
+  void affinityCrossesNamespacesByASelectorButNotWithinItsOwn() {
+    ResourceQuota quota = quota("pods", 1, 0, Requirement.exists("CrossNamespacePodAffinity"));
+    PodAffinityTerm own = PodAffinityTerm.of(LabelSelector.EVERYTHING, Labels.ZONE);
+    PodAffinityTerm any =
+        new PodAffinityTerm(
+            LabelSelector.EVERYTHING, Labels.ZONE, List.of(), LabelSelector.EVERYTHING);
+
+    assertThat(copies(web(spec -> spec.near(own)), quota)).isEmpty();
+    assertThat(copies(web(spec -> spec.near(any)), quota)).contains(1);
+  }
+
+  @Test
+  void anExtendedResourceWithoutItsPrefixCountsOnlyIfTheStatusTracksIt() {
+    String gpu = "nvidia.com/gpu";
+    Pod pod = web(spec -> spec.requests(gpu, "2"));
+
+    assertThat(copies(pod, quota(gpu, 9, 2))).contains(3);
+    assertThat(
+            copies(
+                pod, new ResourceQuota("default", "q", amounts(gpu, 9), Resources.NONE, List.of())))
+        .isEmpty();
+    assertThat(copies(pod, new ResourceQuota("default", "q", amounts(gpu, 9), null, List.of())))
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pods, 5", "count/pods, 4", "persistentvolumeclaims, 3"})
+  void withoutAStatusFinishedPodsCountOnlyAsObjectsAndClaimsCountToo(String resource, int copies) {
+    Pod done = WEB.toBuilder().status(PodStatus.of(PodStatus.Phase.FAILED)).build();
+    Cluster cluster =
+        Cluster.of(
+            List.of(NODE),
+            List.of(done),
+            new ResourceQuota("default", "q", amounts(resource, 5), null, List.of()),
+            VolumeClaim.pending("default", "one", ClaimSpec.of("fast", "1")),
+            VolumeClaim.pending("default", "two", ClaimSpec.of("fast", "1")));
+
+    assertThat(
+            Quotas.limit(DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), claiming(""))
+                .map(QuotaLimit::copies))
+        .contains(copies);
+  }
+
+  @Test
+  void aStatusIsTrustedOverThePodsThatAreListed() {
+    Cluster cluster = Cluster.of(List.of(NODE), List.of(WEB), quota("pods", 10, 7));
+
+    assertThat(
+            Quotas.limit(DeltaClusterSnapshot.of(Quotas.withUsage(cluster)), WEB)
+                .map(QuotaLimit::copies))
+        .contains(3);
+  }
+
+  @Test
+  void aComponentWithNoReplicasNeedNotNameItsRequests() {
+    List<Workload> set =
+        List.of(Workload.of(WEB, 1), Workload.of(Pod.builder("idle").requests().build(), 0));
+
+    assertThat(Quotas.limit(cluster(quota("cpu", 2000, 0)), set, List.of()).map(QuotaLimit::copies))
+        .contains(4);
   }
 }

@@ -131,4 +131,15 @@ class SetEstimatorTest {
     }
     return List.of(most, Optional.empty(), Map.of());
   }
+
+  @Test
+  void aQuotaWithRoomToSpareIsNotBlamed() {
+    ResourceQuota quota =
+        new ResourceQuota("default", "team", Resources.of("pods", "9"), null, List.of());
+
+    SetEstimate estimate = ESTIMATOR.estimate(cluster("7", "110", quota), List.of(WEB, DB));
+
+    assertThat(estimate.sets()).isEqualTo(2);
+    assertThat(estimate.quota()).isEmpty();
+  }
 }
