@@ -395,6 +395,10 @@
                 </includeModules>
                 <excludes>
                   <exclude>*.internal</exclude>
+                  <exclude>dev.headroom.snapshot.ClusterView#unwrap(java.lang.Class)</exclude>
+                  <exclude>dev.headroom.snapshot.BasicClusterSnapshot#unwrap(java.lang.Class)</exclude>
+                  <exclude>dev.headroom.snapshot.DeltaClusterSnapshot#unwrap(java.lang.Class)</exclude>
+                  <exclude>dev.headroom.predicates.PredicateChecker#unwrap(java.lang.Class)</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

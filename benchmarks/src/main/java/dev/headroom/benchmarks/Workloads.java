@@ -199,8 +199,8 @@ public final class Workloads {
   }
 
   /**
-   * Draws as Python's {@code random.choice} does, so that a script can write the same workload for
-   * a peer.
+   * Draws as Python's {@code random.choice} does, so that a seed gives the same workload in both
+   * languages.
    */
   private static String oneOfFive(MersenneTwister random, String... options) {
     int index = random.nextInt() >>> 29;

@@ -11,6 +11,11 @@ public record DaemonSet(Pod template) implements ClusterObject {
     return template.namespace();
   }
 
+  /** Returns whether the DaemonSet puts a pod on a node, given room. O(conditions + taints). */
+  public boolean runsOn(Node node) {
+    return template.spec().selects(node) && node.isToleratedBy(template.spec().tolerations());
+  }
+
   @Override
   public String name() {
     return template.name();

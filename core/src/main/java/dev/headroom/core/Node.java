@@ -158,7 +158,7 @@ public final class Node {
 
   /** Builds a {@link Node}. Not thread-safe. */
   public static final class Builder {
-    private String name;
+    private final String name;
     private Labels labels = Labels.NONE;
     private Labels annotations = Labels.NONE;
     private Resources allocatable = DEFAULT_ALLOCATABLE;
@@ -185,12 +185,6 @@ public final class Node {
       createdAt = original.createdAt;
       volumeLimits = original.volumeLimits;
       attachedVolumes.addAll(original.attachedVolumes);
-    }
-
-    /** Sets {@link Node#name}. */
-    public Builder name(String value) {
-      name = value;
-      return this;
     }
 
     /** Sets {@link Node#labels}. */

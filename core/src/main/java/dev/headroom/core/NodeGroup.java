@@ -121,8 +121,8 @@ public final class NodeGroup {
 
   /** Builds a {@link NodeGroup}. Not thread-safe. */
   public static final class Builder {
-    private String name;
-    private Node template;
+    private final String name;
+    private final Node template;
     private int minSize;
     private int maxSize = Integer.MAX_VALUE;
     private int targetSize;
@@ -144,18 +144,6 @@ public final class NodeGroup {
       members = original.members;
       pricePerHour = original.pricePerHour;
       priority = original.priority;
-    }
-
-    /** Sets {@link NodeGroup#name}. */
-    public Builder name(String value) {
-      name = value;
-      return this;
-    }
-
-    /** Sets {@link NodeGroup#template}. */
-    public Builder template(Node value) {
-      template = value;
-      return this;
     }
 
     /** Sets {@link NodeGroup#minSize}. */

@@ -1,5 +1,8 @@
 package dev.headroom.kubernetes;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import dev.headroom.estimator.fleet.ClusterMirror;
 import dev.headroom.kubernetes.internal.decode.Kind;
 import dev.headroom.kubernetes.internal.decode.Kinds;
@@ -8,7 +11,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.net.ConnectException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,9 +35,6 @@ import org.slf4j.LoggerFactory;
 public final class ClusterWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterWatch.class);
   private static final long PUBLISH_MILLIS = 50;
-  private static final long PAGE_SIZE = 500;
-  private static final int FORBIDDEN = 403;
-  private static final int NOT_FOUND = 404;
 
   /** No filter or quota reads these, so the watch needs no access to them. */
   private static final Set<String> UNREAD =
@@ -96,7 +95,7 @@ public final class ClusterWatch implements AutoCloseable {
     AtomicReference<String> lastProblem = new AtomicReference<>("");
     SharedIndexInformer<GenericKubernetesResource> informer =
         wanted
-            .withLimit(PAGE_SIZE)
+            .withLimit(ApiCalls.PAGE_SIZE)
             .runnableInformer(0)
             .removeNamespaceIndex()
             .itemStore(new DecodingStore(kind, feed))
@@ -109,22 +108,19 @@ public final class ClusterWatch implements AutoCloseable {
   /** Logs each new problem once, and asks for another try. */
   private boolean onFailure(Kind kind, Throwable failure, AtomicReference<String> lastProblem) {
     int code = 0;
-    String problem = failure.toString();
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof KubernetesClientException refusal && refusal.getCode() > 0) {
         code = refusal.getCode();
-        problem = code == FORBIDDEN ? "forbidden" : "HTTP " + code;
-      } else if (code == 0 && cause instanceof ConnectException) {
-        problem = "cannot connect";
-        break;
-      } else if (code == 0 && cause.getMessage() != null) {
-        problem = cause.getMessage();
       }
     }
-    boolean required = kind.equals(Kinds.NODE) || kind.equals(Kinds.POD);
+    String problem =
+        code == 0
+            ? ApiCalls.reason(failure)
+            : code == HTTP_FORBIDDEN ? "forbidden" : "HTTP " + code;
+    boolean required = ApiCalls.isRequired(kind);
     boolean isNew = !problem.equals(lastProblem.getAndSet(problem));
-    if (!required && (code == FORBIDDEN || code == NOT_FOUND)) {
-      if (unlisted.remove(kind) && code == FORBIDDEN) {
+    if (!required && (code == HTTP_FORBIDDEN || code == HTTP_NOT_FOUND)) {
+      if (unlisted.remove(kind) && code == HTTP_FORBIDDEN) {
         LOG.warn("watching {} is forbidden, so answers leave them out", kind.plural());
       }
     } else if (isNew && (required || code != 0)) {

@@ -1,5 +1,12 @@
 package dev.headroom.kubernetes;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_GONE;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
 import dev.headroom.kubernetes.internal.decode.ApiStatus;
 import dev.headroom.kubernetes.internal.decode.Kind;
 import dev.headroom.kubernetes.internal.decode.Kinds;
@@ -13,10 +20,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.net.ConnectException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -28,15 +33,7 @@ import java.util.function.ObjIntConsumer;
  * objects on the way.
  */
 final class LiveInput extends Input {
-  private static final int PAGE_SIZE = 500;
   private static final int PAGE_SECONDS = 120;
-
-  private static final int OK = 200;
-  private static final int UNAUTHORIZED = 401;
-  private static final int FORBIDDEN = 403;
-  private static final int NOT_FOUND = 404;
-  private static final int GONE = 410;
-  private static final int UNAVAILABLE = 503;
 
   private final KubernetesClient client;
   private final ObjIntConsumer<String> progress;
@@ -68,7 +65,7 @@ final class LiveInput extends Input {
     do {
       HttpResponse<byte[]> page = get(kind, token);
       String next;
-      if (page.code() == OK) {
+      if (page.code() == HTTP_OK) {
         next = reader.read(kind.plural() + " of " + this, new ByteArrayInputStream(page.body()));
         progress.accept(kind.plural(), (int) (reader.objectsRead() - before));
       } else {
@@ -87,8 +84,8 @@ final class LiveInput extends Input {
       throws IOException {
     ApiStatus status = ApiStatus.of(response.body());
     int code = response.code();
-    boolean optional = firstPage && !kind.equals(Kinds.NODE) && !kind.equals(Kinds.POD);
-    if (code == GONE && !status.nextPage().isEmpty()) {
+    boolean optional = firstPage && !ApiCalls.isRequired(kind);
+    if (code == HTTP_GONE && !status.nextPage().isEmpty()) {
       warnings.add(
           "listing " + kind.plural() + " took so long that its pages are from different moments");
       return status.nextPage();
@@ -96,13 +93,15 @@ final class LiveInput extends Input {
     if (optional && Kinds.METRICS.contains(kind)) {
       return "";
     }
-    if (optional && (code == FORBIDDEN || code == UNAVAILABLE)) {
+    if (optional && (code == HTTP_FORBIDDEN || code == HTTP_UNAVAILABLE)) {
       warnings.add(
-          ("listing " + kind.plural() + (code == FORBIDDEN ? " is forbidden" : " is unavailable"))
+          ("listing "
+                  + kind.plural()
+                  + (code == HTTP_FORBIDDEN ? " is forbidden" : " is unavailable"))
               + ", so answers leave them out");
-    } else if (!optional || code != NOT_FOUND) {
+    } else if (!optional || code != HTTP_NOT_FOUND) {
       throw new IOException(
-          (code == UNAUTHORIZED ? "the credentials were not accepted" : status.message())
+          (code == HTTP_UNAUTHORIZED ? "the credentials were not accepted" : status.message())
               + (" (HTTP " + code + ")"));
     }
     return "";
@@ -111,7 +110,7 @@ final class LiveInput extends Input {
   private HttpResponse<byte[]> get(Kind kind, String token) throws IOException {
     String address =
         (this + (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion())
-            + ("/" + kind.plural() + "?limit=" + PAGE_SIZE)
+            + ("/" + kind.plural() + "?limit=" + ApiCalls.PAGE_SIZE)
             + (token.isEmpty()
                 ? ""
                 : "&continue=" + URLEncoder.encode(token, StandardCharsets.UTF_8));
@@ -127,7 +126,7 @@ final class LiveInput extends Input {
     try {
       return response.get(PAGE_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException e) {
-      throw new IOException(reason(e), e);
+      throw new IOException(ApiCalls.reason(e.getCause()), e);
     } catch (TimeoutException e) {
       throw new IOException("no answer in " + PAGE_SECONDS + " s", e);
     } catch (InterruptedException e) {
@@ -136,16 +135,5 @@ final class LiveInput extends Input {
     } finally {
       response.cancel(true);
     }
-  }
-
-  private static String reason(ExecutionException failure) {
-    String reason = "the connection failed";
-    for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
-      if (cause instanceof ConnectException) {
-        return "cannot connect";
-      }
-      reason = Objects.requireNonNullElse(cause.getMessage(), reason);
-    }
-    return reason;
   }
 }

@@ -140,7 +140,7 @@ public final class PredicateChecker {
   }
 
   /**
-   * Returns the plugins behind this checker, if they are of a type. For the engine's own modules.
+   * Returns the plugins behind this checker, if they are of a type. Not API: it may change or go.
    */
   public <T> Optional<T> unwrap(Class<T> type) {
     return type.isInstance(profile) ? Optional.of(type.cast(profile)) : Optional.empty();

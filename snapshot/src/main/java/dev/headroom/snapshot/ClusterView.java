@@ -25,6 +25,6 @@ public interface ClusterView {
   /** Returns everything in the cluster but nodes and pods. O(1). */
   ClusterObjects objects();
 
-  /** Returns the storage behind this view, if it is of a type. For the engine's own modules. */
+  /** Returns the storage behind this view, if it is of a type. Not API: it may change or go. */
   <T> Optional<T> unwrap(Class<T> type);
 }

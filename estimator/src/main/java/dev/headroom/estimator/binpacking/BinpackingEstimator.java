@@ -67,7 +67,7 @@ public final class BinpackingEstimator {
     List<PodGroup> ordered = SizeOrder.largestFirst(groups, template.node().allocatable());
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
       Packer packer = new Packer(simulation, new int[0]);
-      Packed packed = packer.pack(packing -> packing.pack(ordered, (group, unused) -> blueprints));
+      Packed packed = packer.pack(packing -> packing.pack(ordered, () -> blueprints));
       LOG.debug(
           "Packed {} pods on {} nodes like {}",
           packed.placements().size(),

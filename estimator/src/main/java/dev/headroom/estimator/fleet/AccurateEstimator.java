@@ -6,6 +6,7 @@ import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.Copies;
+import dev.headroom.estimator.internal.QuotaCap;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.internal.WholeSets;
 import dev.headroom.estimator.quota.QuotaLimit;
@@ -139,7 +140,7 @@ public final class AccurateEstimator implements CapacityEstimator {
                   try (Simulation simulation = new Simulation(snapshot, checker, budget)) {
                     WholeSets.placeWhatFits(simulation, inFlight);
                     return counter.applyAsInt(
-                        simulation, quota.map(QuotaLimit::copies).orElse(Integer.MAX_VALUE));
+                        simulation, new QuotaCap(quota).most(budget.limits()));
                   }
                 });
     if (budget.ranOut()) {

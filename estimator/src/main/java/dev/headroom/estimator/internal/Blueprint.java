@@ -33,9 +33,18 @@ public final class Blueprint {
     return template;
   }
 
-  /** Returns the node with a number, counted from 1. */
+  /** Returns the new node with a number, counted from 1. */
   public Node node(int number) {
     return model.named(namePrefix + number);
+  }
+
+  /** Returns a node under a new name, if a cluster has one with its own. */
+  public static Node freelyNamed(Node wanted, DeltaState state) {
+    Node node = wanted;
+    for (int step = 1; state.node(node.name()) != null; step++) {
+      node = wanted.named(wanted.name() + "-" + step);
+    }
+    return node;
   }
 
   public NodeState addTo(DeltaState state, Node node) {

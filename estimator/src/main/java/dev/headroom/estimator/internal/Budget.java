@@ -1,7 +1,9 @@
 package dev.headroom.estimator.internal;
 
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.StopReason;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,5 +37,10 @@ public final class Budget {
   /** Returns whether {@link #isSpent} has said so, which means that some work was cut short. */
   public boolean ranOut() {
     return spent;
+  }
+
+  /** Returns the time limit, if it has cut some work short. */
+  public Optional<StopReason> stoppedBy() {
+    return spent ? Optional.of(StopReason.TIME_LIMIT) : Optional.empty();
   }
 }

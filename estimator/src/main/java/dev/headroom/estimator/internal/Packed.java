@@ -26,9 +26,8 @@ public record Packed(
   public record Opened(Blueprint blueprint, Node node) {}
 
   public Optional<StopReason> stoppedBy(Budget budget) {
-    if (budget.ranOut()) {
-      return Optional.of(StopReason.TIME_LIMIT);
-    }
-    return hitNodeLimit ? Optional.of(StopReason.NODE_LIMIT) : Optional.empty();
+    return budget
+        .stoppedBy()
+        .or(() -> hitNodeLimit ? Optional.of(StopReason.NODE_LIMIT) : Optional.empty());
   }
 }

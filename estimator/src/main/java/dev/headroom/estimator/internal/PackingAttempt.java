@@ -14,19 +14,13 @@ import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * One attempt at placing pods first-fit on some present nodes and on new ones, in a fork that
  * closing reverts.
  */
 public final class PackingAttempt implements AutoCloseable {
-  /** Chooses what to open when no node takes a pod. */
-  @FunctionalInterface
-  public interface Supply {
-    /** Returns the blueprints that may still be opened for a group, best first. */
-    List<Blueprint> blueprintsFor(PodGroup group, PackingAttempt packing);
-  }
-
   private final Simulation simulation;
   private final Fork fork;
   private final Candidates candidates;
@@ -66,12 +60,7 @@ public final class PackingAttempt implements AutoCloseable {
   }
 
   private Node nextNode(Blueprint blueprint) {
-    int number = opened(blueprint) + 1;
-    Node node = blueprint.node(number);
-    for (int step = 1; simulation.state().node(node.name()) != null; step++) {
-      node = node.named(blueprint.node(number).name() + "-" + step);
-    }
-    return node;
+    return Blueprint.freelyNamed(blueprint.node(opened(blueprint) + 1), simulation.state());
   }
 
   private void keep(Packed.Opened node, int slot) {
@@ -84,8 +73,10 @@ public final class PackingAttempt implements AutoCloseable {
   /**
    * Places groups in their order, opening nodes as needed, and returns what is left. Leftovers are
    * tried again as long as that helps, since a later pod can be what an earlier one waits for.
+   *
+   * @param supply gives the blueprints that may still be opened, best first
    */
-  public List<PodGroup> pack(List<PodGroup> groups, Supply supply) {
+  public List<PodGroup> pack(List<PodGroup> groups, Supplier<List<Blueprint>> supply) {
     List<PodGroup> waiting = groups;
     int placedBefore = -1;
     while (!waiting.isEmpty() && placements.size() > placedBefore) {
@@ -105,7 +96,7 @@ public final class PackingAttempt implements AutoCloseable {
     return waiting;
   }
 
-  private List<Pod> pack(PodGroup group, Supply supply) {
+  private List<Pod> pack(PodGroup group, Supplier<List<Blueprint>> supply) {
     List<Pod> pods = group.pods();
     FirstFit fit =
         new FirstFit(
@@ -117,8 +108,7 @@ public final class PackingAttempt implements AutoCloseable {
     while (!fit.isDone()) {
       int before = fit.next();
       boolean depends = fit.check().dependsOnOtherNodes();
-      if (fit.step()
-          || (!simulation.budget().ranOut() && openFor(fit, supply.blueprintsFor(group, this)))) {
+      if (fit.step() || (!simulation.budget().ranOut() && openFor(fit, supply.get()))) {
         sensitive |= depends || fit.check().dependsOnOtherNodes();
       } else {
         unplaced = joined(unplaced, pods.subList(before, before + fit.skip()));

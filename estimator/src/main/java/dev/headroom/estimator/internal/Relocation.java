@@ -1,11 +1,9 @@
 package dev.headroom.estimator.internal;
 
 import dev.headroom.core.Pod;
-import dev.headroom.core.Resources;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -29,21 +27,6 @@ public final class Relocation {
     for (int position = 0; position < slots.length; position++) {
       positionBySlot[slots[position]] = position;
     }
-  }
-
-  /** Sorts pods into the order in which they should find places: highest priority, then largest. */
-  public static Comparator<Pod> urgentFirst(Resources scale) {
-    return Comparator.comparingInt((Pod pod) -> pod.spec().priority())
-        .thenComparingDouble(pod -> SizeOrder.share(pod.spec().requests(), scale))
-        .reversed();
-  }
-
-  /**
-   * Returns whether a pod lives and dies with its node, or is on its way out, so needs no new
-   * place.
-   */
-  public static boolean staysBehind(Pod pod) {
-    return pod.isDaemon() || pod.isMirror() || pod.status().terminating();
   }
 
   public boolean contains(int slot) {

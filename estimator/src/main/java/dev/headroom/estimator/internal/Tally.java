@@ -2,6 +2,7 @@ package dev.headroom.estimator.internal;
 
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
+import dev.headroom.predicates.internal.Amounts;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -11,8 +12,7 @@ public final class Tally {
   private final Map<String, Long> amounts = new TreeMap<>();
 
   public void add(String name, long amount, long times) {
-    long product = times != 0 && amount > Long.MAX_VALUE / times ? Long.MAX_VALUE : amount * times;
-    amounts.merge(name, product, (left, right) -> left + right < 0 ? Long.MAX_VALUE : left + right);
+    amounts.merge(name, Amounts.product(amount, times), Amounts::sum);
   }
 
   public void add(Resources resources, long times) {

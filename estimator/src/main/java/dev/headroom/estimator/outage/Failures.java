@@ -1,11 +1,13 @@
 package dev.headroom.estimator.outage;
 
+import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Taint;
 import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.Unplaced;
+import dev.headroom.estimator.internal.Evictions;
 import dev.headroom.estimator.internal.Grouping;
 import dev.headroom.estimator.internal.PodRuns;
 import dev.headroom.estimator.internal.PodWarnings;
@@ -14,7 +16,6 @@ import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
 import dev.headroom.snapshot.Fork;
 import dev.headroom.snapshot.internal.NodeState;
-import dev.headroom.snapshot.internal.Run;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Failures {
         fail(node, displaced);
       }
       warnings.addAll(displaced);
-      displaced.sort(Relocation.urgentFirst(nodes.get(0).node().allocatable()));
+      displaced.sort(Evictions.urgentFirst(nodes.get(0).node().allocatable()));
       PodRuns<String> moves = new PodRuns<>();
       List<Unplaced> stranded = explain(relocate(displaced, moves));
       return new OutageReport.Scenario(
@@ -75,26 +76,19 @@ final class Failures {
    * everything.
    */
   private void fail(NodeState node, List<Pod> displaced) {
-    for (Pod pod : node.pods()) {
-      if (!Relocation.staysBehind(pod)) {
-        displaced.add(pod.replacement());
-        if (pod.controller() == null) {
-          unowned.add(pod);
-        }
+    for (Pod pod : Evictions.movable(node)) {
+      displaced.add(pod.replacement());
+      if (pod.controller() == null) {
+        unowned.add(pod);
       }
     }
-    for (Run run = node.newest(); run != null; run = run.older()) {
-      simulation.state().removeRun(simulation.at(node.slot()), run);
-    }
-    simulation
-        .state()
-        .updateNode(
-            simulation.at(node.slot()),
-            node.node().toBuilder()
-                .taint(Taint.noSchedule(UNREACHABLE, ""))
-                .taint(new Taint(UNREACHABLE, "", Taint.Effect.NO_EXECUTE))
-                .allocatable(node.node().allocatable().with(Resources.PODS, 0))
-                .build());
+    Node failed =
+        node.node().toBuilder()
+            .taint(Taint.noSchedule(UNREACHABLE, ""))
+            .taint(new Taint(UNREACHABLE, "", Taint.Effect.NO_EXECUTE))
+            .allocatable(node.node().allocatable().with(Resources.PODS, 0))
+            .build();
+    Evictions.close(simulation, node.slot(), pod -> true, failed);
     survivors.filled(node.slot());
     lost.set(node.slot());
   }

@@ -5,7 +5,6 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.ProgressListener;
-import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
@@ -153,7 +152,7 @@ public final class OutageSimulator {
     warnings.addAll(failures.warnings());
     return new OutageReport(
         List.copyOf(scenarios),
-        simulation.budget().ranOut() ? Optional.of(StopReason.TIME_LIMIT) : Optional.empty(),
+        simulation.budget().stoppedBy(),
         warnings.stream().distinct().toList());
   }
 

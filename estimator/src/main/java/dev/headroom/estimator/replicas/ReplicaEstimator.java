@@ -5,13 +5,12 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.Copies;
+import dev.headroom.estimator.internal.QuotaCap;
 import dev.headroom.estimator.internal.Simulation;
-import dev.headroom.estimator.quota.QuotaLimit;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Counts the copies of a pod that fit under all filters and quotas, as if each were put on the
@@ -38,39 +37,26 @@ public final class ReplicaEstimator {
 
   /** Returns the number alone, which is several times cheaper than {@link #estimate}. */
   public ReplicaCount count(ClusterSnapshot snapshot, Pod pod) {
-    Optional<QuotaLimit> quota = Quotas.limit(snapshot, pod);
+    QuotaCap quota = new QuotaCap(Quotas.limit(snapshot, pod));
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      Copies copies = Copies.count(simulation, pod, most(quota));
-      return new ReplicaCount(copies.total(), stoppedBy(copies, quota));
+      Copies copies = Copies.count(simulation, pod, quota.most(limits));
+      return new ReplicaCount(copies.total(), quota.cutShort(copies.total(), copies.stoppedBy()));
     }
   }
 
   /** Returns the number, the nodes, and why no more fit. */
   public ReplicaEstimate estimate(ClusterSnapshot snapshot, Pod pod) {
-    Optional<QuotaLimit> quota = Quotas.limit(snapshot, pod);
+    QuotaCap quota = new QuotaCap(Quotas.limit(snapshot, pod));
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      Copies copies = Copies.count(simulation, pod, most(quota));
+      Copies copies = Copies.count(simulation, pod, quota.most(limits));
       copies.place();
       return new ReplicaEstimate(
           copies.total(),
           copies.byNode(),
           copies.reasonsAgainstNext(),
-          binding(copies, quota),
-          stoppedBy(copies, quota),
+          quota.reachedBy(copies.total()),
+          quota.cutShort(copies.total(), copies.stoppedBy()),
           List.copyOf(checker.warnings(pod)));
     }
-  }
-
-  private int most(Optional<QuotaLimit> quota) {
-    return Math.min(limits.maxReplicas(), quota.map(QuotaLimit::copies).orElse(Integer.MAX_VALUE));
-  }
-
-  private static Optional<QuotaLimit> binding(Copies copies, Optional<QuotaLimit> quota) {
-    return quota.filter(limit -> limit.copies() == copies.total());
-  }
-
-  /** A count that reached its quota is complete. */
-  private static Optional<StopReason> stoppedBy(Copies copies, Optional<QuotaLimit> quota) {
-    return binding(copies, quota).isPresent() ? Optional.empty() : copies.stoppedBy();
   }
 }

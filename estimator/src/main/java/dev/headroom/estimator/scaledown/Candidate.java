@@ -4,10 +4,9 @@ import dev.headroom.core.DisruptionBudget;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.estimator.internal.Relocation;
+import dev.headroom.estimator.internal.Evictions;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Blocked;
 import dev.headroom.snapshot.internal.NodeState;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +30,12 @@ record Candidate(
     @Nullable Blocked blocked) {
   static Candidate of(
       NodeState node, @Nullable NodeGroup group, Budgets budgets, @Nullable Blocked blocked) {
-    List<Pod> pods = new ArrayList<>();
+    List<Pod> pods = Evictions.movable(node);
     Map<DisruptionBudget, Integer> evictions = new LinkedHashMap<>();
-    for (Pod pod : node.pods()) {
-      if (!Relocation.staysBehind(pod)) {
-        pods.add(pod);
-        budgets.covering(pod).forEach(budget -> evictions.merge(budget, 1, Integer::sum));
-      }
+    for (Pod pod : pods) {
+      budgets.covering(pod).forEach(budget -> evictions.merge(budget, 1, Integer::sum));
     }
-    pods.sort(Relocation.urgentFirst(node.node().allocatable()));
+    pods.sort(Evictions.urgentFirst(node.node().allocatable()));
     return new Candidate(
         node.slot(), node.name(), node.node().allocatable(), group, pods, evictions, blocked);
   }

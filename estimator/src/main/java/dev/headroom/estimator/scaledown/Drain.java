@@ -1,16 +1,15 @@
 package dev.headroom.estimator.scaledown;
 
+import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Taint;
 import dev.headroom.estimator.Placement;
-import dev.headroom.estimator.internal.Relocation;
+import dev.headroom.estimator.internal.Evictions;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Blocked;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Cause;
 import dev.headroom.predicates.Refusal;
 import dev.headroom.snapshot.Fork;
-import dev.headroom.snapshot.internal.NodeState;
-import dev.headroom.snapshot.internal.Run;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -88,14 +87,8 @@ final class Drain {
 
   /** The node stays in the cluster while its pods find places, and so remains a spread domain. */
   private void evict() {
-    Run run = simulation.at(candidate.slot()).newest();
-    for (; run != null; run = run.older()) {
-      if (!Relocation.staysBehind(run.pod())) {
-        simulation.state().removeRun(simulation.at(candidate.slot()), run);
-      }
-    }
-    NodeState node = simulation.at(candidate.slot());
-    simulation.state().updateNode(node, node.node().toBuilder().taint(DRAINING).build());
+    Node draining = simulation.at(candidate.slot()).node().toBuilder().taint(DRAINING).build();
+    Evictions.close(simulation, candidate.slot(), pod -> !Evictions.staysBehind(pod), draining);
   }
 
   private void removeNode() {

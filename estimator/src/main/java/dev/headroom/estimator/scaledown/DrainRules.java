@@ -5,7 +5,8 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.estimator.internal.Relocation;
+import dev.headroom.estimator.internal.Evictions;
+import dev.headroom.estimator.internal.Gpus;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Blocked;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Cause;
 import dev.headroom.snapshot.NodeInfo;
@@ -72,7 +73,7 @@ final class DrainRules {
           node, Cause.ANNOTATION, "pod " + pod.id() + " is annotated " + DO_NOT_DISRUPT);
     }
     String safeToEvict = pod.annotations().getOrDefault(SAFE_TO_EVICT, "");
-    if (Relocation.staysBehind(pod)) {
+    if (Evictions.staysBehind(pod)) {
       return null;
     }
     List<DisruptionBudget> covering = budgets.covering(pod);
@@ -128,10 +129,7 @@ final class DrainRules {
 
   private static double utilization(NodeInfo info) {
     Resources allocatable = info.node().allocatable();
-    List<String> gpus =
-        allocatable.names().stream()
-            .filter(name -> name.endsWith("/gpu") && allocatable.get(name) > 0)
-            .toList();
+    List<String> gpus = Gpus.in(allocatable).names();
     double most = 0;
     for (String name : gpus.isEmpty() ? List.of(Resources.CPU, Resources.MEMORY) : gpus) {
       most =

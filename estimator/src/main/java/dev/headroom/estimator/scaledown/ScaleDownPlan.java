@@ -35,7 +35,7 @@ public record ScaleDownPlan(
 
   /** The kinds of thing that keep a node. Later releases may add more. */
   public enum Cause {
-    /** The selector or the utilisation threshold leaves it out. */
+    /** The selector or the utilization threshold leaves it out. */
     NOT_A_CANDIDATE,
     /** An annotation on the node or one of its pods forbids it. */
     ANNOTATION,

@@ -6,7 +6,6 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.Placement;
-import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.internal.Budget;
 import dev.headroom.estimator.internal.PodWarnings;
 import dev.headroom.estimator.internal.Simulation;
@@ -15,7 +14,6 @@ import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.internal.NodeState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Finds nodes that can all be removed together, by draining each in turn in a fork.
  *
  * <p>It tries up to three rankings of the nodes, and keeps the plan that saves the most money, then
- * the most nodes, then the most moves. That is a heuristic: a better plan may exist.
+ * removes the most nodes, then has the fewest moves. That is a heuristic: a better plan may exist.
  *
  * <p>Immutable and thread-safe. The cost is a few microseconds for each pod that moves.
  */
@@ -62,7 +60,7 @@ public final class ScaleDownPlanner {
           removals,
           best.blocked(),
           priced ? OptionalDouble.of(best.savings()) : OptionalDouble.empty(),
-          simulation.budget().ranOut() ? Optional.of(StopReason.TIME_LIMIT) : Optional.empty(),
+          simulation.budget().stoppedBy(),
           new PodWarnings(checker).addAll(moved).toList());
     }
   }

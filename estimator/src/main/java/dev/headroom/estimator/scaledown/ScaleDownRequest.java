@@ -68,7 +68,7 @@ public final class ScaleDownRequest {
     }
 
     /**
-     * Considers only the nodes whose utilisation is below a share. Utilisation is the larger of the
+     * Considers only the nodes whose utilization is below a share. Utilization is the larger of the
      * requested shares of CPU and memory; on a node with GPUs, it is the share of those.
      *
      * @throws IllegalArgumentException unless the share is from 0 to 1

@@ -69,8 +69,7 @@ final class Daemons {
                   .collect(Collectors.toSet()));
     }
     pods.addAll(seen.values());
-    pods.removeIf(
-        pod -> !pod.spec().selects(node) || !node.isToleratedBy(pod.spec().tolerations()));
+    pods.removeIf(pod -> !new DaemonSet(pod).runsOn(node));
     return pods;
   }
 

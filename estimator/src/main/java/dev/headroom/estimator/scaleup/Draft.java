@@ -37,7 +37,7 @@ record Draft(
             List.of(),
             packing -> {
               packing.replay(settled.nodes(), settled.placements());
-              return packing.pack(settled.leftovers(), (group, unused) -> List.of());
+              return packing.pack(settled.leftovers(), List::of);
             });
   }
 

@@ -100,8 +100,7 @@ final class Growth {
       }
     }
     Budget budget = inventory.simulation().budget();
-    Optional<StopReason> stop =
-        budget.ranOut() ? Optional.of(StopReason.TIME_LIMIT) : estimate.stoppedBy();
+    Optional<StopReason> stop = budget.stoppedBy().or(estimate::stoppedBy);
     stop.ifPresent(reason -> limits.add(ReachedLimit.of(reason, budget.limits())));
     if (stop.isEmpty()
         && limits.contains(ReachedLimit.of(StopReason.NODE_LIMIT, budget.limits()))) {

@@ -21,7 +21,7 @@ public record NewNode(Node node, NodeGroup group, List<Pod> daemons, Resources r
   }
 
   /** Returns the share of a resource that is requested, or 0 if the node has none of it. */
-  public double utilisation(String resource) {
+  public double utilization(String resource) {
     long allocatable = node.allocatable().get(resource);
     return allocatable == 0 ? 0 : (double) requested.get(resource) / allocatable;
   }

@@ -1,6 +1,7 @@
 package dev.headroom.estimator.scaleup;
 
 import dev.headroom.core.Resources;
+import dev.headroom.estimator.internal.Gpus;
 
 /** The arithmetic behind the built-in expanders. */
 final class OptionScores {
@@ -42,10 +43,9 @@ final class OptionScores {
     double worth =
         WORTH_OF_MILLICORE * resources.get(Resources.CPU)
             + WORTH_OF_BYTE * resources.get(Resources.MEMORY);
-    for (int i = 0; i < resources.size(); i++) {
-      if (resources.name(i).endsWith("/gpu")) {
-        worth += WORTH_OF_GPU * resources.amount(i);
-      }
+    Resources gpus = Gpus.in(resources);
+    for (int i = 0; i < gpus.size(); i++) {
+      worth += WORTH_OF_GPU * gpus.amount(i);
     }
     return worth;
   }

@@ -3,6 +3,7 @@ package dev.headroom.estimator.scaleup;
 import dev.headroom.core.Node;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Taint;
+import dev.headroom.estimator.internal.Gpus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -99,9 +100,7 @@ final class PassingState {
   }
 
   private static Resources missingGpus(Node node, Resources expected) {
-    return expected.only(
-        name ->
-            name.endsWith("/gpu") && expected.get(name) > 0 && node.allocatable().get(name) == 0);
+    return Gpus.in(expected).only(name -> node.allocatable().get(name) == 0);
   }
 
   private static boolean awaitsGpus(Node node) {

@@ -1,6 +1,7 @@
 package dev.headroom.estimator.scaleup;
 
 import dev.headroom.core.Labels;
+import dev.headroom.core.Node;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.internal.Blueprint;
@@ -35,11 +36,8 @@ record Pool(int index, NodeGroup group, Blueprint blueprint, int present, int up
 
   /** Adds a node outside any packing, under a name that starts as given. */
   NodeState addNode(Simulation simulation, String suffix) {
-    String name = group.name() + suffix;
-    while (simulation.state().node(name) != null) {
-      name += "-x";
-    }
-    return blueprint.addTo(simulation.state(), blueprint.node(0).named(name));
+    Node wanted = blueprint.node(0).named(group.name() + suffix);
+    return blueprint.addTo(simulation.state(), Blueprint.freelyNamed(wanted, simulation.state()));
   }
 
   GroupGrowth grownBy(int newNodes) {

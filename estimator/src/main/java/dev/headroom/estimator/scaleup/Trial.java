@@ -1,13 +1,11 @@
 package dev.headroom.estimator.scaleup;
 
-import dev.headroom.core.Resources;
 import dev.headroom.estimator.internal.Packed;
 import dev.headroom.estimator.internal.PackingAttempt;
 import dev.headroom.estimator.internal.Simulation;
+import dev.headroom.estimator.internal.Tally;
 import it.unimi.dsi.fastutil.ints.IntList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,39 +59,30 @@ record Trial(
       List<Packed.Opened> opened,
       List<Waiting> before,
       List<@Nullable Waiting> after) {
-    Map<String, Double> requested = new HashMap<>();
+    Tally requested = new Tally();
     int pods = 0;
     for (int i = 0; i < before.size(); i++) {
       Waiting rest = after.get(i);
       int placed = before.get(i).count() - (rest == null ? 0 : rest.count());
-      add(requested, before.get(i).spec().requests(), placed);
+      if (placed > 0) {
+        requested.add(before.get(i).spec().requests(), placed);
+      }
       pods += placed;
     }
-    Map<String, Double> allocatable = new HashMap<>();
+    Tally allocatable = new Tally();
     Allowance counts = inventory.allowanceAfter(opened);
-    inventory.pools().forEach(each -> add(allocatable, each.allocatable(), counts.opened(each)));
+    for (Pool each : inventory.pools()) {
+      if (counts.opened(each) > 0) {
+        allocatable.add(each.allocatable(), counts.opened(each));
+      }
+    }
     return new ExpansionOption(
         pool.group(),
         opened.size(),
         pods,
-        saturated(requested),
-        saturated(allocatable),
+        requested.total(),
+        allocatable.total(),
         inventory.costOf(opened));
-  }
-
-  private static void add(Map<String, Double> sums, Resources each, int times) {
-    for (int i = 0; times > 0 && i < each.size(); i++) {
-      sums.merge(each.name(i), (double) each.amount(i) * times, Double::sum);
-    }
-  }
-
-  /** Many huge nodes may add up to more than a {@code long} holds. */
-  private static Resources saturated(Map<String, Double> sums) {
-    Resources resources = Resources.NONE;
-    for (Map.Entry<String, Double> sum : sums.entrySet()) {
-      resources = resources.with(sum.getKey(), sum.getValue().longValue());
-    }
-    return resources;
   }
 
   /** Returns whether running it again would give the same option. */

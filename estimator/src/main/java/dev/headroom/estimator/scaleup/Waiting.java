@@ -84,7 +84,7 @@ record Waiting(PodGroup group, BitSet pools, boolean mayRelent, List<String> spr
       for (int i = 0; i < left.size(); i++) {
         Waiting each = left.get(i);
         if (each != null && (!again || each.mayRelent)) {
-          List<PodGroup> rest = packing.pack(List.of(each.group), (pods, p) -> supply.apply(each));
+          List<PodGroup> rest = packing.pack(List.of(each.group), () -> supply.apply(each));
           if (rest.isEmpty() || rest.get(0).pods().size() < each.count()) {
             left.set(i, rest.isEmpty() ? null : each.with(rest.get(0)));
             progress = true;

@@ -5,14 +5,13 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.internal.Budget;
+import dev.headroom.estimator.internal.QuotaCap;
 import dev.headroom.estimator.internal.Simulation;
 import dev.headroom.estimator.internal.WholeSets;
-import dev.headroom.estimator.quota.QuotaLimit;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Counts the whole sets of some workloads that fit under all filters and quotas. A set has all the
@@ -42,18 +41,15 @@ public final class SetEstimator {
 
   /** Returns the number of sets, and why no more fit. The snapshot stays as it was. */
   public SetEstimate estimate(ClusterSnapshot snapshot, List<Workload> components) {
-    Optional<QuotaLimit> quota = Quotas.limit(snapshot, components, List.of());
-    int most =
-        Math.min(limits.maxReplicas(), quota.map(QuotaLimit::copies).orElse(Integer.MAX_VALUE));
+    QuotaCap quota = new QuotaCap(Quotas.limit(snapshot, components, List.of()));
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      WholeSets sets = WholeSets.count(simulation, components, most);
-      Optional<QuotaLimit> binding = quota.filter(limit -> limit.copies() == sets.total());
+      WholeSets sets = WholeSets.count(simulation, components, quota.most(limits));
       return new SetEstimate(
           sets.total(),
           sets.blocked(),
           sets.reasons(),
-          binding,
-          binding.isPresent() ? Optional.empty() : sets.stoppedBy(),
+          quota.reachedBy(sets.total()),
+          quota.cutShort(sets.total(), sets.stoppedBy()),
           simulation.warningsAbout(components.stream().map(PodGroup::of).toList()));
     }
   }

@@ -83,7 +83,7 @@ class NodeGroupsTest {
     Node.Builder starting =
         node("a", "4").label(GKE, "p").label("cloud.google.com/gke-accelerator", "t4");
     Node early = starting.build();
-    Node settled = starting.name("b").allocatable(GPU, "4").build();
+    Node settled = starting.allocatable(GPU, "4").build().named("b");
 
     assertThat(NodeGroups.infer(List.of(early, settled)).get(0).template().allocatable().get(GPU))
         .isEqualTo(4);

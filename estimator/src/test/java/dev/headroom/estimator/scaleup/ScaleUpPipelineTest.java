@@ -175,8 +175,8 @@ class ScaleUpPipelineTest {
         plan(cluster, request(web, group(node("g", "4").taint(taint)))).newNodes().get(0);
 
     assertThat(node.daemons()).map(Pod::name).containsExactly("bold");
-    assertThat(node.utilisation("cpu")).isEqualTo(0.75);
-    assertThat(node.utilisation(GPU)).isZero();
+    assertThat(node.utilization("cpu")).isEqualTo(0.75);
+    assertThat(node.utilization(GPU)).isZero();
   }
 
   @Test

@@ -116,11 +116,6 @@ public final class Profile {
     return readsPodMetadata;
   }
 
-  /** Returns whether {@link #distinction} can be anything but null. */
-  public boolean distinguishesPods() {
-    return !distinguishing.isEmpty();
-  }
-
   /**
    * Returns what else two pods must have equal to schedule alike, such as their load. It may depend
    * on a pod's name, and on its controller's.

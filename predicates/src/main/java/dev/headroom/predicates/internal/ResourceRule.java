@@ -117,29 +117,10 @@ public final class ResourceRule extends Rule {
     }
   }
 
-  /**
-   * Dividing is the dearest step of a count, so this multiplies by a reciprocal with 64 fractional
-   * bits. That falls short of the quotient by at most one, which the remainder shows.
-   */
   private static void limit(long[] left, long amount, int[] room) {
-    if (amount <= 2) {
-      // These reciprocals do not fit in a signed long, and a shift is cheaper still.
-      for (int slot = 0; slot < room.length; slot++) {
-        lower(room, slot, left[slot] >> (amount - 1));
-      }
-      return;
-    }
-    long reciprocal = Long.divideUnsigned(-1L, amount);
+    Divisor perCopy = Divisor.of(amount);
     for (int slot = 0; slot < room.length; slot++) {
-      long free = Math.max(0, left[slot]);
-      long copies = Math.multiplyHigh(free, reciprocal);
-      lower(room, slot, free - copies * amount >= amount ? copies + 1 : copies);
-    }
-  }
-
-  private static void lower(int[] room, int slot, long copies) {
-    if (copies < room[slot]) {
-      room[slot] = (int) Math.max(0, copies);
+      room[slot] = Math.min(room[slot], perCopy.quotient(left[slot]));
     }
   }
 }

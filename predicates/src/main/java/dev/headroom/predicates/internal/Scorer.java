@@ -24,14 +24,4 @@ public interface Scorer {
     }
     return scores;
   }
-
-  /** Returns a part as a percentage of a positive whole, rounded down. */
-  static long percent(long part, long whole) {
-    return part <= Long.MAX_VALUE / 100 ? part * 100 / whole : (long) ((double) part / whole * 100);
-  }
-
-  /** Adds two amounts that are not negative, stopping at the largest long. */
-  static long sum(long one, long other) {
-    return one + other < 0 ? Long.MAX_VALUE : one + other;
-  }
 }

@@ -20,9 +20,10 @@ public record PodQuery(
     LabelSelector namespaceSelector,
     boolean liveOnly,
     @Nullable PodQuery also) {
-  /** The pods that a spread constraint counts. */
+  /** The pods that a spread constraint counts. To the scheduler, an empty selector counts none. */
   public static PodQuery live(LabelSelector selector, String namespace) {
-    return new PodQuery(selector, List.of(namespace), LabelSelector.NOTHING, true, null);
+    LabelSelector counted = selector.requirements().isEmpty() ? LabelSelector.NOTHING : selector;
+    return new PodQuery(counted, List.of(namespace), LabelSelector.NOTHING, true, null);
   }
 
   /** The pods that a term of a placed pod selects. */

@@ -83,10 +83,11 @@ final class PodTallies {
     return tally;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Like pods share their labels, and a miss is only slower.
   void podsChanged(NodeState node, Pod pod, int change, ClusterObjects objects) {
     labels.podsChanged(node.slot(), pod.labels(), change);
     if (!tallies.isEmpty()) {
-      if (!pod.labels().equals(lastLabels)) {
+      if (pod.labels() != lastLabels) {
         lastLabels = pod.labels();
         candidates = bySelector.candidates(pod.labels());
       }

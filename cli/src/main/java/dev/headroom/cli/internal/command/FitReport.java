@@ -30,7 +30,7 @@ record FitReport(List<Fit> fits, ClusterView cluster, boolean all) implements Re
     }
 
     @Nullable String stoppedBy() {
-      return estimate.stoppedBy().map(LimitOptions::describe).orElse(null);
+      return estimate.stoppedBy().map(Refusals::describe).orElse(null);
     }
 
     String constraint() {

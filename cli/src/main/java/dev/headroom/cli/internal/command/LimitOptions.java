@@ -1,8 +1,6 @@
 package dev.headroom.cli.internal.command;
 
-import dev.headroom.cli.internal.report.Words;
 import dev.headroom.estimator.Limits;
-import dev.headroom.estimator.StopReason;
 import java.time.Duration;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +17,5 @@ final class LimitOptions {
 
   Limits limits() {
     return time == null ? Limits.DEFAULT : Limits.DEFAULT.withMaxTime(time, InstantSource.system());
-  }
-
-  /** Returns a limit as a sentence names it, such as {@code the time limit}. */
-  static String describe(StopReason reason) {
-    return "the " + Words.of(reason).replace('-', ' ');
   }
 }

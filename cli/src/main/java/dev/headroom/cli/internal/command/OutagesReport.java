@@ -33,7 +33,7 @@ record OutagesReport(OutageReport outcome, boolean deployed, ClusterView cluster
   @Override
   public Fields fields() {
     return new Fields()
-        .put("stoppedBy", outcome.stoppedBy().map(LimitOptions::describe).orElse(null))
+        .put("stoppedBy", outcome.stoppedBy().map(Refusals::describe).orElse(null))
         .list(
             "scenarios",
             outcome.scenarios(),
@@ -72,7 +72,7 @@ record OutagesReport(OutageReport outcome, boolean deployed, ClusterView cluster
     }
     outcome
         .stoppedBy()
-        .map(limit -> "The answer is partial: it stopped at " + LimitOptions.describe(limit) + ".")
+        .map(limit -> "The answer is partial: it stopped at " + Refusals.describe(limit) + ".")
         .ifPresent(notes::add);
     if (worstFirst.isEmpty()) {
       return new Page("No outage was simulated.", notes, List.of());

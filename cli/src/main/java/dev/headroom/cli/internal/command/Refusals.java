@@ -4,6 +4,7 @@ import dev.headroom.cli.internal.report.Cell;
 import dev.headroom.cli.internal.report.Fields;
 import dev.headroom.cli.internal.report.Table;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.quota.QuotaLimit;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Ways to show the scheduler's refusals, which come as a number of nodes for each reason. */
+/** Ways to show why no more fits: refusals, each with its number of nodes, a quota or a limit. */
 final class Refusals {
   /** Parts of the reasons that say that a node was never meant for the pod, in filter order. */
   private static final List<String> EXCLUSIONS =
@@ -50,6 +51,11 @@ final class Refusals {
   static String binding(List<Unplaced> pods) {
     Unplaced first = grouped(pods).get(0).get(0);
     return binding(first.reasons()) + ", for " + first.pod().id();
+  }
+
+  /** Returns a limit as a sentence names it, such as {@code the time limit}. */
+  static String describe(StopReason reason) {
+    return "the " + Words.of(reason).replace('-', ' ');
   }
 
   /** Returns the sentence that follows an answer. */

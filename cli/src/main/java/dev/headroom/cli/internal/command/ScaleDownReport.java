@@ -45,7 +45,7 @@ record ScaleDownReport(
   public Fields fields() {
     return new Fields()
         .put("savingsPerHour", plan.savingsPerHour())
-        .put("stoppedBy", plan.stoppedBy().map(LimitOptions::describe).orElse(null))
+        .put("stoppedBy", plan.stoppedBy().map(Refusals::describe).orElse(null))
         .list(
             "removable",
             plan.removable(),
@@ -129,9 +129,7 @@ record ScaleDownReport(
   private List<String> notes(List<List<Blocked>> byCause) {
     if (plan.stoppedBy().isPresent()) {
       return List.of(
-          "The plan is partial: it stopped at "
-              + LimitOptions.describe(plan.stoppedBy().get())
-              + ".");
+          "The plan is partial: it stopped at " + Refusals.describe(plan.stoppedBy().get()) + ".");
     }
     return byCause.stream()
         .filter(alike -> !isLeftOut(alike.get(0)))

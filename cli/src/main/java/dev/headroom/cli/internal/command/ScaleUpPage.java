@@ -93,7 +93,7 @@ record ScaleUpPage(ScaleUpPlan plan, Packing packing, ClusterView cluster) {
     for (NewNode added : plan.newNodes()) {
       for (String resource : added.node().allocatable().names()) {
         double[] sumAndNodes = sums.computeIfAbsent(resource, unused -> new double[2]);
-        sumAndNodes[0] += added.utilisation(resource);
+        sumAndNodes[0] += added.utilization(resource);
         sumAndNodes[1]++;
       }
     }

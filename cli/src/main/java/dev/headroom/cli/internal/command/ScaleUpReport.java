@@ -60,14 +60,14 @@ record ScaleUpReport(ScaleUpPlan plan, Packing packing, ClusterView cluster) imp
   }
 
   private static Fields newNode(NewNode added) {
-    Map<String, Double> utilisation = new LinkedHashMap<>();
+    Map<String, Double> utilization = new LinkedHashMap<>();
     for (String resource : added.node().allocatable().names()) {
-      utilisation.put(resource, added.utilisation(resource));
+      utilization.put(resource, added.utilization(resource));
     }
     return new Fields()
         .put("name", added.node().name())
         .put("group", added.group().name())
-        .put("utilization", utilisation);
+        .put("utilization", utilization);
   }
 
   private static Fields upcoming(UpcomingNode coming) {

@@ -49,6 +49,6 @@ record SetsReport(SetEstimate estimate, FitReport alone) implements Report {
   }
 
   private @Nullable String stoppedBy() {
-    return estimate.stoppedBy().map(LimitOptions::describe).orElse(null);
+    return estimate.stoppedBy().map(Refusals::describe).orElse(null);
   }
 }

@@ -10,6 +10,11 @@ public sealed interface Cell {
     return new Figure(Words.number(count));
   }
 
+  /** Returns how many of a bar's steps a fraction fills. Whatever is above 0 shows. */
+  static int steps(double fraction, int whole) {
+    return fraction == 0 ? 0 : Math.max(1, (int) Math.round(fraction * whole));
+  }
+
   /** Words. */
   record Text(String text) implements Cell {}
 

@@ -14,15 +14,15 @@ final class Svg {
 
   /** Draws what stays, then what comes or goes. */
   static String bar(Cell.Fill fill) {
-    int before = steps(fill.fraction(fill.before()));
-    int after = steps(fill.fraction(fill.after()));
+    int before = Cell.steps(fill.fraction(fill.before()), STEPS);
+    int after = Cell.steps(fill.fraction(fill.after()), STEPS);
     return bar(
         rect(after > before ? "added" : "freed", Math.max(before, after))
             + rect("kept", Math.min(before, after)));
   }
 
   static String bar(Cell.Share share) {
-    return bar(rect("share", steps(share.fraction())));
+    return bar(rect("share", Cell.steps(share.fraction(), STEPS)));
   }
 
   private static String bar(String rects) {
@@ -80,7 +80,7 @@ final class Svg {
     for (Cell.Fill fill : fills) {
       long value = amount.applyAsLong(fill);
       if (value != Cell.Fill.ABSENT) {
-        nodesByHeight[steps(fill.fraction(value))]++;
+        nodesByHeight[Cell.steps(fill.fraction(value), STEPS)]++;
         nodes++;
         requested += (double) value;
         allocatable += (double) fill.allocatable();
@@ -106,9 +106,5 @@ final class Svg {
         + ("<path class=\"" + kind + "\" d=\"" + outline + "V" + STEPS + "z\"/>")
         + ("<path class=\"gaps\" d=\"" + gaps + "\"/>")
         + ("</svg><figcaption>" + caption + "</figcaption></figure>");
-  }
-
-  private static int steps(double fraction) {
-    return fraction == 0 ? 0 : Math.max(1, (int) Math.round(fraction * STEPS));
   }
 }

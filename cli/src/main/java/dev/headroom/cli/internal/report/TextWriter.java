@@ -123,8 +123,8 @@ final class TextWriter {
 
   /** Draws what stays, then what comes or goes, then what is free. */
   private Drawn bar(double before, double after, String label) {
-    int kept = segments(Math.min(before, after));
-    int changed = segments(Math.max(before, after)) - kept;
+    int kept = Cell.steps(Math.min(before, after), BAR_WIDTH);
+    int changed = Cell.steps(Math.max(before, after), BAR_WIDTH) - kept;
     String glyphs = style.unicode() ? "█▓▒░" : "#+-.";
     String change = after > before ? glyphs.substring(1, 2) : glyphs.substring(2, 3);
     return new Drawn(
@@ -134,10 +134,6 @@ final class TextWriter {
             + " "
             + label,
         BAR_WIDTH + 1 + label.length());
-  }
-
-  private static int segments(double fraction) {
-    return fraction == 0 ? 0 : Math.max(1, (int) Math.round(fraction * BAR_WIDTH));
   }
 
   private Drawn plain(String text, int maxLength) {

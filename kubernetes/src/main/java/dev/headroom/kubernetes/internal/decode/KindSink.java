@@ -33,11 +33,6 @@ public final class KindSink implements ObjectSink {
     return new KindSink(kinds, (kind, object) -> kind.decoder().decode(object, into));
   }
 
-  /** Returns the kind with a name, if it is one of these. */
-  public @Nullable Kind kind(String name) {
-    return byName.get(name);
-  }
-
   @Override
   public @Nullable Fields fields(String name) {
     Kind kind = byName.get(name);

@@ -74,14 +74,14 @@ final class LoadArgsDecoder {
       into.aggregatedThresholds(
           thresholds,
           statistic(section.get("usageAggregationType")),
-          Metrics.duration(section.get("usageAggregatedDuration"), Duration.ZERO));
+          section.get("usageAggregatedDuration").duration(Duration.ZERO));
     } else if (!thresholds.isEmpty()) {
       section.get("usageThresholds").warn("is ignored without a usageAggregationType");
     }
     if (!section.get("scoreAggregationType").text().isEmpty()) {
       into.aggregatedScore(
           statistic(section.get("scoreAggregationType")),
-          Metrics.duration(section.get("scoreAggregatedDuration"), Duration.ZERO));
+          section.get("scoreAggregatedDuration").duration(Duration.ZERO));
     }
   }
 

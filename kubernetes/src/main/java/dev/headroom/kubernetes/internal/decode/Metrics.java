@@ -2,7 +2,6 @@ package dev.headroom.kubernetes.internal.decode;
 
 import dev.headroom.core.ClusterObject;
 import dev.headroom.core.ClusterObjects;
-import dev.headroom.core.Durations;
 import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
@@ -43,7 +42,7 @@ final class Metrics {
                   new NodeSample(
                       object.name(),
                       object.get("timestamp").instant(),
-                      duration(object.get("window"), NodeLoad.DEFAULT_INTERVAL),
+                      object.get("window").duration(NodeLoad.DEFAULT_INTERVAL),
                       object.get("usage").resources())));
 
   static final Kind PODS =
@@ -65,10 +64,6 @@ final class Metrics {
 
   private Metrics() {}
 
-  static Duration duration(Value text, Duration fallback) {
-    return text.text().isEmpty() ? fallback : text.check(() -> Durations.parse(text.text()));
-  }
-
   private static Resources sum(Value pod) {
     Resources sum = Resources.NONE;
     for (Value container : pod.get("containers").list()) {
@@ -82,7 +77,7 @@ final class Metrics {
     Value node = status.get("nodeMetric");
     List<NodeLoad.Aggregate> aggregates = new ArrayList<>();
     for (Value window : node.get("aggregatedNodeUsages").list()) {
-      Duration length = duration(window.get("duration"), Duration.ZERO);
+      Duration length = window.get("duration").duration(Duration.ZERO);
       for (NodeLoad.Statistic statistic : NodeLoad.Statistic.values()) {
         Value usage = window.get("usage").get(statistic.name().toLowerCase(Locale.ROOT));
         aggregates.add(new NodeLoad.Aggregate(statistic, length, amounts(usage)));

@@ -58,7 +58,7 @@ public final class NodeGroupCollector {
             .maxSize(size(spec.get("maxSize"), Integer.MAX_VALUE))
             .targetSize(size(spec.get("targetSize"), 0))
             .members(members(spec.get("nodeSelector")))
-            .pricePerHour(price.isPresent() ? price.decimal(0) : null)
+            .pricePerHour(price.decimal())
             .priority(spec.get("priority").integer(0));
     return spec.check(builder::build);
   }

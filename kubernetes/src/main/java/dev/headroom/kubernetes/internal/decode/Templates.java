@@ -8,21 +8,17 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.PodAffinityTerm;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.PodVolume;
-import dev.headroom.core.Resources;
 import dev.headroom.core.Revision;
 import dev.headroom.core.Taint;
 import dev.headroom.core.Toleration;
 import dev.headroom.core.Workload;
-import dev.headroom.kubernetes.internal.syntax.Spelling;
 import dev.headroom.kubernetes.internal.syntax.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the pod that a controller would make from its template, and admits it. */
@@ -32,8 +28,6 @@ final class Templates {
 
   private static final String REVISION_HASH = "controller-revision-hash";
   private static final String NODE_TAINTS = "node.kubernetes.io/";
-  private static final Set<String> NATIVE_RESOURCES =
-      Set.of(Resources.CPU, Resources.MEMORY, Resources.EPHEMERAL_STORAGE);
 
   private final ClusterObjects objects;
 
@@ -54,7 +48,7 @@ final class Templates {
     if (spec.required().get("containers").required().list().isEmpty()) {
       throw spec.get("containers").error("must list at least one container");
     }
-    checkResources(spec);
+    ResourceChecks.check(spec);
     String hash = revisionHash(object, template);
     Labels labels =
         withControllerLabels(template.get("metadata").get("labels").labels(), kind, name, hash);
@@ -166,39 +160,5 @@ final class Templates {
         .get("spec")
         .get("volumes")
         .removeIf(volume -> claimed.contains(volume.get("name").text()));
-  }
-
-  /** The API server's checks that a mistake would otherwise turn into a wrong answer. */
-  private static void checkResources(Value spec) {
-    List<Value> owners = new ArrayList<>(spec.get("containers").list());
-    owners.addAll(spec.get("initContainers").list());
-    owners.add(spec);
-    for (Value owner : owners) {
-      Value requests = owner.get("resources").get("requests");
-      Value limits = owner.get("resources").get("limits");
-      for (String name : requests.resources().withAll(limits.resources()).names()) {
-        Value written = (requests.has(name) ? requests : limits).get(name);
-        if (limits.has(name) && requests.resources().get(name) > limits.resources().get(name)) {
-          throw written.error("must not be above its limit of " + limits.get(name).text());
-        }
-        checkName(written);
-      }
-    }
-  }
-
-  private static void checkName(Value amount) {
-    String name = amount.key();
-    if (name.equals(Resources.MEMORY) && amount.text().endsWith("m")) {
-      amount.warn("m means thousandths of a byte; did you mean Mi?");
-    } else if (!NATIVE_RESOURCES.contains(name)
-        && !name.contains("/")
-        && !PodSpecs.isHugePages(name)) {
-      String meant = Spelling.nearest(name, new TreeSet<>(NATIVE_RESOURCES));
-      amount.warn(
-          "the API server would refuse this resource name; "
-              + (meant == null
-                  ? "it lacks a domain, as in nvidia.com/gpu"
-                  : "did you mean " + meant + "?"));
-    }
   }
 }

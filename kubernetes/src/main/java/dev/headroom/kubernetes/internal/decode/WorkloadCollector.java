@@ -253,12 +253,9 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
   /** A DaemonSet asks for a pod on each node that it selects, and also loads every new node. */
   private Workload daemons(Pod pod) {
     Pod daemon = Templates.onePerNode(pod);
-    objects.add(new DaemonSet(daemon));
-    PodSpec spec = daemon.spec();
-    long nodes =
-        cluster.nodes().stream()
-            .filter(node -> spec.selects(node) && node.isToleratedBy(spec.tolerations()))
-            .count();
+    DaemonSet set = new DaemonSet(daemon);
+    objects.add(set);
+    long nodes = cluster.nodes().stream().filter(set::runsOn).count();
     return new Workload("DaemonSet", daemon, (int) nodes);
   }
 

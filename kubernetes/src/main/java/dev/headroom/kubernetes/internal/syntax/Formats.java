@@ -75,7 +75,7 @@ final class Formats {
   }
 
   /** Holds a stream to the limits on size. */
-  private static final class Counted extends InputStream {
+  private static final class Counted extends BlockStream {
     private final Source source;
     private final InputStream in;
     private final @Nullable Counted compressed;
@@ -85,12 +85,6 @@ final class Formats {
       this.source = source;
       this.in = in;
       this.compressed = compressed;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import dev.headroom.core.Durations;
 import dev.headroom.core.Labels;
 import dev.headroom.core.Quantity;
 import dev.headroom.core.Resources;
 import dev.headroom.kubernetes.InvalidInputException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -208,8 +210,12 @@ public final class Value {
     return isPresent() ? Scalars.whole(this, Long.MIN_VALUE, Long.MAX_VALUE) : fallback;
   }
 
-  public double decimal(double fallback) {
-    return isPresent() ? Scalars.number(this).doubleValue() : fallback;
+  public @Nullable Double decimal() {
+    return isPresent() ? Scalars.number(this).doubleValue() : null;
+  }
+
+  public Duration duration(Duration fallback) {
+    return text().isEmpty() ? fallback : check(() -> Durations.parse(text));
   }
 
   /** Returns this quantity, which must be present and not negative. */

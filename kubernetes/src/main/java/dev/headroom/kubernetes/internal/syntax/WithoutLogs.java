@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** Blanks the container logs that {@code kubectl cluster-info dump} prints between its lists. */
-final class WithoutLogs extends InputStream {
+final class WithoutLogs extends BlockStream {
   private static final byte[] START =
       "\n==== START logs for container ".getBytes(StandardCharsets.UTF_8);
   private static final byte[] END = "==== END logs for container ".getBytes(StandardCharsets.UTF_8);
@@ -23,12 +23,6 @@ final class WithoutLogs extends InputStream {
 
   WithoutLogs(InputStream in) {
     this.in = new PushbackInputStream(in, START.length);
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

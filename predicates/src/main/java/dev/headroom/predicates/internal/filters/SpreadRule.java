@@ -33,10 +33,7 @@ final class SpreadRule extends Rule {
 
   SpreadRule(SpreadConstraint constraint, Pod pod, NodeScope scope, Indexes cluster) {
     LabelSelector selector = constraint.selectorFor(pod.labels());
-    // To the scheduler, an empty selector matches the incoming pod but none that is placed.
-    PodQuery counted =
-        PodQuery.live(
-            selector.requirements().isEmpty() ? LabelSelector.NOTHING : selector, pod.namespace());
+    PodQuery counted = PodQuery.live(selector, pod.namespace());
     this.wholeNamespace = selector.equals(LabelSelector.EVERYTHING) ? pod.namespace() : null;
     this.constraint = constraint;
     this.scope = scope;

@@ -3,9 +3,9 @@ package dev.headroom.predicates.internal.load;
 import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
 import dev.headroom.predicates.NodeScorer;
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.predicates.internal.LocalScorer;
 import dev.headroom.predicates.internal.Rule;
-import dev.headroom.predicates.internal.Scorer;
 import dev.headroom.snapshot.internal.NodeState;
 import java.time.Instant;
 import java.util.List;
@@ -58,7 +58,7 @@ final class LoadRule extends Rule implements LocalScorer {
       return UNCHECKED;
     }
     for (int i = 0; i < brought.length; i++) {
-      if (Scorer.sum(gauge.load()[i], brought[i]) > gauge.ceiling()[i]) {
+      if (Amounts.sum(gauge.load()[i], brought[i]) > gauge.ceiling()[i]) {
         return i;
       }
     }
@@ -110,8 +110,8 @@ final class LoadRule extends Rule implements LocalScorer {
     long weights = dominantWeight;
     long lowest = NodeScorer.MAX_SCORE;
     for (int i = 0; i < load.length; i++) {
-      long left = usage.capacity[i] - Scorer.sum(load[i], brought[i]);
-      long score = left <= 0 ? 0 : Scorer.percent(left, usage.capacity[i]);
+      long left = usage.capacity[i] - Amounts.sum(load[i], brought[i]);
+      long score = left <= 0 ? 0 : Amounts.percent(left, usage.capacity[i]);
       long weight = settings.scoring().weights().getOrDefault(settings.tracked().get(i), 0);
       sum += weight * score;
       weights += weight;

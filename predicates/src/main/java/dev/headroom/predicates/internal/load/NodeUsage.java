@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.predicates.internal.Scorer;
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.Run;
 import java.util.Arrays;
@@ -109,9 +109,8 @@ final class NodeUsage {
   }
 
   private static void add(long[] total, long[] amounts, int times) {
-    for (int i = 0; i < total.length && times > 0; i++) {
-      long all = amounts[i] > Long.MAX_VALUE / times ? Long.MAX_VALUE : amounts[i] * times;
-      total[i] = Scorer.sum(total[i], all);
+    for (int i = 0; i < total.length; i++) {
+      total[i] = Amounts.sum(total[i], Amounts.product(amounts[i], times));
     }
   }
 
@@ -121,7 +120,7 @@ final class NodeUsage {
       return estimated;
     }
     long[] load = settings.amounts(measured);
-    Arrays.setAll(load, i -> Scorer.sum(Math.max(0, load[i] - departed[i]), unmeasured[i]));
+    Arrays.setAll(load, i -> Amounts.sum(Math.max(0, load[i] - departed[i]), unmeasured[i]));
     return load;
   }
 

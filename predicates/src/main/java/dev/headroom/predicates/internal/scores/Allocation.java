@@ -2,7 +2,7 @@ package dev.headroom.predicates.internal.scores;
 
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.Resources;
-import dev.headroom.predicates.internal.Scorer;
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.snapshot.internal.Indexes;
 import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.Run;
@@ -40,7 +40,7 @@ record Allocation(String resource, long asked, Indexes.FreeAmounts free, boolean
         floored
             ? node.memo(Floored.class, Floored.class, Floored::on).get(resource)
             : allocatable - free.on(node);
-    return Math.min(allocatable, Scorer.sum(present, asked));
+    return Math.min(allocatable, Amounts.sum(present, asked));
   }
 
   private record Floored(long cpu, long memory) {
@@ -54,8 +54,8 @@ record Allocation(String resource, long asked, Indexes.FreeAmounts free, boolean
           spec = run.pod().spec();
           each = spec.scoredRequests(true);
         }
-        cpu = Scorer.sum(cpu, each.get(Resources.CPU) * run.count());
-        memory = Scorer.sum(memory, each.get(Resources.MEMORY) * run.count());
+        cpu = Amounts.sum(cpu, Amounts.product(each.get(Resources.CPU), run.count()));
+        memory = Amounts.sum(memory, Amounts.product(each.get(Resources.MEMORY), run.count()));
       }
       return new Floored(cpu, memory);
     }

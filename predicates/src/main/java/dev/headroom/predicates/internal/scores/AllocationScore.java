@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.core.Pod;
 import dev.headroom.predicates.ScoringStrategy;
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.predicates.internal.LocalScorer;
-import dev.headroom.predicates.internal.Scorer;
 import dev.headroom.predicates.internal.Scoring;
 import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.internal.Indexes;
@@ -69,9 +69,9 @@ final class AllocationScore implements Scoring {
 
   private long score(long requested, long allocatable) {
     return switch (strategy.type()) {
-      case LEAST_ALLOCATED -> Scorer.percent(allocatable - requested, allocatable);
-      case MOST_ALLOCATED -> Scorer.percent(requested, allocatable);
-      case REQUESTED_TO_CAPACITY_RATIO -> shape[(int) Scorer.percent(requested, allocatable)];
+      case LEAST_ALLOCATED -> Amounts.percent(allocatable - requested, allocatable);
+      case MOST_ALLOCATED -> Amounts.percent(requested, allocatable);
+      case REQUESTED_TO_CAPACITY_RATIO -> shape[(int) Amounts.percent(requested, allocatable)];
     };
   }
 }

@@ -1,7 +1,7 @@
 package dev.headroom.predicates.internal.scores;
 
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.predicates.internal.PluginArgs;
-import dev.headroom.predicates.internal.Scorer;
 import dev.headroom.predicates.internal.Scoring;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ public final class DefaultScores {
   static long[] scaleToHighest(long[] scores) {
     long highest = Arrays.stream(scores).max().orElse(0);
     if (highest > 0) {
-      Arrays.setAll(scores, i -> Scorer.percent(scores[i], highest));
+      Arrays.setAll(scores, i -> Amounts.percent(scores[i], highest));
     }
     return scores;
   }

@@ -5,6 +5,7 @@ import dev.headroom.core.Labels;
 import dev.headroom.core.Pod;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.predicates.NodeScorer;
+import dev.headroom.predicates.internal.Amounts;
 import dev.headroom.predicates.internal.DefaultConstraints;
 import dev.headroom.predicates.internal.Scorer;
 import dev.headroom.predicates.internal.Scoring;
@@ -61,7 +62,7 @@ record SpreadScore(DefaultConstraints defaults) implements Scoring {
       } else if (highest == 0) {
         scores[i] = NodeScorer.MAX_SCORE;
       } else {
-        scores[i] = Scorer.percent(highest + lowest - scores[i], highest);
+        scores[i] = Amounts.percent(highest + lowest - scores[i], highest);
       }
     }
     return scores;
@@ -85,10 +86,7 @@ record SpreadScore(DefaultConstraints defaults) implements Scoring {
       this.cluster = cluster;
       this.key = constraint.topologyKey();
       this.maxSkew = constraint.maxSkew();
-      this.query =
-          PodQuery.live(
-              selector.requirements().isEmpty() ? LabelSelector.NOTHING : selector,
-              pod.namespace());
+      this.query = PodQuery.live(selector, pod.namespace());
       this.scope = byHost ? NodeScope.ALL : NodeScope.of(constraint, pod.spec(), requiredKeys);
       this.pods = cluster.pods(query, key, scope);
       this.hosts = byHost ? cluster.domains(key, scope) : null;
