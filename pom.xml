@@ -434,6 +434,7 @@
               <excludedTestClasses>*.ConcurrencyTest</excludedTestClasses>
               <jvmArgs>
                 <jvmArg>-Djqwik.database=</jvmArg>
+                <jvmArg>-Djqwik.shrinking.default=OFF</jvmArg>
                 <jvmArg>-Djqwik.reporting.onlyfailures=true</jvmArg>
               </jvmArgs>
             </configuration>

@@ -27,9 +27,9 @@ import org.openjdk.jmh.annotations.State;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 public class BinpackingBenchmark {
-  /** Cluster Autoscaler's best answers, which a plan must not exceed. */
+  /** Cluster Autoscaler's answers, which a plan must not exceed. */
   private static final Map<String, Integer> MOST_NODES =
-      Map.of("uniform", 2595, "antiaffinity", 200, "openb", 1046, "dlrm", 11_138);
+      Map.of("uniform", 2595, "antiaffinity", 200, "openb", 1046, "dlrm", 9794);
 
   @Param({"uniform", "antiaffinity", "openb", "dlrm"})
   public String workload = "uniform";

@@ -164,7 +164,7 @@ class ConcurrencyTest {
             i ->
                 snapshot.addNode(
                     Node.builder("n" + i).build(), List.of(running.named("web-" + i))));
-    List<Object> before = TestCheckers.stateOf(snapshot, running);
+    List<Object> before = Questions.stateOf(snapshot, running);
     AtomicInteger calls = new AtomicInteger();
     FilterPlugin interrupting =
         new FilterPlugin() {
@@ -188,6 +188,6 @@ class ConcurrencyTest {
         .isInstanceOf(CancellationException.class);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(TestCheckers.stateOf(snapshot, running)).isEqualTo(before);
+    assertThat(Questions.stateOf(snapshot, running)).isEqualTo(before);
   }
 }

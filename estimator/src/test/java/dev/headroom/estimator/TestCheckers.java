@@ -5,14 +5,9 @@ import dev.headroom.predicates.CountingPlugin;
 import dev.headroom.predicates.FilterPlugin;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.Verdict;
-import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** The kinds of profile that send the estimators down different paths. */
 public final class TestCheckers {
@@ -73,22 +68,5 @@ public final class TestCheckers {
       case 4, 5 -> new RandomScheduling(random).checker(1);
       default -> PredicateChecker.standard();
     };
-  }
-
-  /** Time that runs out at a given look at the clock, so that a test does not depend on speed. */
-  public static Limits timeFor(int looks) {
-    AtomicLong ticks = new AtomicLong();
-    return Limits.DEFAULT.withMaxTime(
-        Duration.ofSeconds(looks), () -> Instant.ofEpochSecond(ticks.getAndIncrement()));
-  }
-
-  /** Everything that a question could leave behind in a snapshot, indexes included. */
-  public static List<Object> stateOf(ClusterSnapshot snapshot, Pod probe) {
-    List<Object> state =
-        new ArrayList<>(
-            List.of(snapshot.forkDepth(), snapshot.nominatedPods(), snapshot.objects()));
-    snapshot.nodes().forEach(node -> state.add(List.of(node.node(), node.pods())));
-    state.add(PredicateChecker.standard().explain(snapshot, probe));
-    return state;
   }
 }

@@ -9,6 +9,7 @@ import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.internal.reference.NaiveReference;
@@ -47,8 +48,8 @@ class BinpackingEstimatorPropertyTest {
     assertThat(estimate.placements().size() + estimate.unplaced().size()).isEqualTo(pods.size());
     assertThat(naive.firstRefused(basic, estimate.nodes(), node -> template, estimate.placements()))
         .isEmpty();
-    assertThat(TestCheckers.stateOf(delta, pods.get(0)))
-        .isEqualTo(TestCheckers.stateOf(basic, pods.get(0)));
+    assertThat(Questions.stateOf(delta, pods.get(0)))
+        .isEqualTo(Questions.stateOf(basic, pods.get(0)));
   }
 
   /** Enough nodes for the search tree to have several levels. */

@@ -16,8 +16,8 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
-import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.predicates.PredicateChecker;
@@ -103,7 +103,7 @@ class BinpackingEstimatorTest {
 
     BinpackingEstimate cut =
         new BinpackingEstimator(
-                PredicateChecker.standard(), TestCheckers.timeFor(random.between(0, 30)))
+                PredicateChecker.standard(), Questions.timeFor(random.between(0, 30)))
             .estimate(BasicClusterSnapshot.of(cluster), pods, any);
 
     if (cut.stoppedBy().isEmpty()) {
@@ -126,7 +126,7 @@ class BinpackingEstimatorTest {
   @Test
   void noTimeAtAllIsAStopAndNotAnAnswerOfZero() {
     assertThat(
-            new BinpackingEstimator(PredicateChecker.standard(), TestCheckers.timeFor(0))
+            new BinpackingEstimator(PredicateChecker.standard(), Questions.timeFor(0))
                 .estimateGroups(snapshot, List.of(copies("web", 1, "cpu", "1")), template)
                 .stoppedBy())
         .contains(StopReason.TIME_LIMIT);

@@ -14,6 +14,7 @@ import dev.headroom.core.Requirement;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Taint;
 import dev.headroom.core.Toleration;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
@@ -137,7 +138,7 @@ class OutageSimulatorTest {
                 snapshot.addNode(node(zone + "1", zone), List.of(pod("web-" + zone, "1").build())));
 
     OutageReport report =
-        new OutageSimulator(PredicateChecker.standard(), TestCheckers.timeFor(2))
+        new OutageSimulator(PredicateChecker.standard(), Questions.timeFor(2))
             .each(snapshot, Labels.ZONE);
 
     assertThat(report.scenarios()).hasSize(1);
@@ -166,7 +167,7 @@ class OutageSimulatorTest {
             : new OutageSimulator(checker).each(delta, Labels.HOSTNAME);
 
     Pod probe = random.pod();
-    assertThat(TestCheckers.stateOf(delta, probe)).isEqualTo(TestCheckers.stateOf(naive, probe));
+    assertThat(Questions.stateOf(delta, probe)).isEqualTo(Questions.stateOf(naive, probe));
     for (OutageReport.Scenario scenario : report.scenarios()) {
       try (Fork unused = naive.openFork()) {
         assertThat(scenario.displaced())

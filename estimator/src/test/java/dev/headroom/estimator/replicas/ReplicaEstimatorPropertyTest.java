@@ -9,6 +9,7 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.reference.NaiveReference;
@@ -41,7 +42,7 @@ class ReplicaEstimatorPropertyTest {
       assertThat(estimator.estimate(delta, pod)).isEqualTo(expected);
       assertThat(estimator.count(delta, pod))
           .isEqualTo(new ReplicaCount(expected.replicas(), expected.stoppedBy()));
-      assertThat(TestCheckers.stateOf(delta, pod)).isEqualTo(TestCheckers.stateOf(basic, pod));
+      assertThat(Questions.stateOf(delta, pod)).isEqualTo(Questions.stateOf(basic, pod));
 
       if (delta.nodeCount() > 1 && random.chance(0.3)) {
         String name = random.pick(delta.nodes()).name();

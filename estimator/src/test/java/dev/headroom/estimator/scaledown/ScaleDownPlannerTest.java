@@ -18,8 +18,8 @@ import dev.headroom.core.PodStatus;
 import dev.headroom.core.Resources;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
-import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Blocked;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Cause;
 import dev.headroom.estimator.scaledown.ScaleDownPlan.Removal;
@@ -332,7 +332,7 @@ class ScaleDownPlannerTest {
     List<Integer> progress = new ArrayList<>();
 
     ScaleDownPlan plan =
-        new ScaleDownPlanner(PredicateChecker.standard(), TestCheckers.timeFor(4))
+        new ScaleDownPlanner(PredicateChecker.standard(), Questions.timeFor(4))
             .plan(
                 DeltaClusterSnapshot.of(Cluster.of(nodes, pods)),
                 request.progress((done, total) -> progress.add(total - done)).build());

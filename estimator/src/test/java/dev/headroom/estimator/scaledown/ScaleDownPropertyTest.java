@@ -12,6 +12,7 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Taint;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.internal.reference.NaiveReference;
@@ -51,8 +52,7 @@ class ScaleDownPropertyTest {
     PredicateChecker checker = TestCheckers.pick(random);
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
     ClusterSnapshot basic = BasicClusterSnapshot.of(cluster);
-    Limits limits =
-        random.chance(0.2) ? TestCheckers.timeFor(random.between(3, 25)) : Limits.DEFAULT;
+    Limits limits = random.chance(0.2) ? Questions.timeFor(random.between(3, 25)) : Limits.DEFAULT;
     List<Pod> fitNow =
         pending.stream().filter(pod -> checker.findNode(basic, pod).isPresent()).toList();
 
@@ -63,7 +63,7 @@ class ScaleDownPropertyTest {
                 ScaleDownRequest.builder().groups(List.of(group)).pendingPods(pending).build());
 
     Pod probe = random.pod();
-    assertThat(TestCheckers.stateOf(delta, probe)).isEqualTo(TestCheckers.stateOf(basic, probe));
+    assertThat(Questions.stateOf(delta, probe)).isEqualTo(Questions.stateOf(basic, probe));
     plan.removable().forEach(removal -> replay(removal, basic, checker));
     assertThat(plan.blocked())
         .map(ScaleDownPlan.Blocked::node)

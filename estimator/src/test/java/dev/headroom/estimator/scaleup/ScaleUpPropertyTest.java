@@ -10,6 +10,7 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
@@ -68,8 +69,8 @@ class ScaleUpPropertyTest {
     assertSound(careless, request, checker, basic);
     assertThat(careless.placements().size()).isGreaterThanOrEqualTo(plan.placements().size());
     Pod probe = request.pods().get(0);
-    assertThat(TestCheckers.stateOf(delta, probe))
-        .isEqualTo(TestCheckers.stateOf(BasicClusterSnapshot.of(cluster), probe));
+    assertThat(Questions.stateOf(delta, probe))
+        .isEqualTo(Questions.stateOf(BasicClusterSnapshot.of(cluster), probe));
   }
 
   @Example

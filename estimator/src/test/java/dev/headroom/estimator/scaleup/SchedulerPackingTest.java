@@ -10,8 +10,8 @@ import dev.headroom.core.PodStatus;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.Placement;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
-import dev.headroom.estimator.TestCheckers;
 import dev.headroom.predicates.NodeScore;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.ScoringStrategy;
@@ -162,11 +162,11 @@ class SchedulerPackingTest {
         groups,
         i -> NodeGroup.builder("g" + i, random.node()).maxSize(random.between(2, 40)).build());
     ClusterSnapshot snapshot = DeltaClusterSnapshot.of(cluster);
-    List<Object> before = TestCheckers.stateOf(snapshot, pods.get(0));
+    List<Object> before = Questions.stateOf(snapshot, pods.get(0));
 
     ScaleUpPlan plan = planner(checker).build().plan(snapshot, request(pods, groups));
 
-    assertThat(TestCheckers.stateOf(snapshot, pods.get(0))).isEqualTo(before);
+    assertThat(Questions.stateOf(snapshot, pods.get(0))).isEqualTo(before);
     List<NewNode> nodes = plan.newNodes();
     assertThat(plan.placements()).isEqualTo(schedule(checker, cluster, nodes, pods));
     assertThat(plan.placements().size() + plan.unschedulable().size()).isEqualTo(pods.size());

@@ -12,6 +12,7 @@ import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
@@ -104,13 +105,13 @@ class SetEstimatorTest {
               random.between(1, 3)));
     }
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
-    List<Object> before = TestCheckers.stateOf(delta, set.get(0).template());
+    List<Object> before = Questions.stateOf(delta, set.get(0).template());
     SetEstimate estimate =
         new SetEstimator(checker, Limits.DEFAULT.withMaxReplicas(60)).estimate(delta, set);
 
     assertThat(List.of(estimate.sets(), estimate.blocked(), estimate.reasons()))
         .isEqualTo(podByPod(BasicClusterSnapshot.of(cluster), checker, set, 60));
-    assertThat(TestCheckers.stateOf(delta, set.get(0).template())).isEqualTo(before);
+    assertThat(Questions.stateOf(delta, set.get(0).template())).isEqualTo(before);
   }
 
   private static List<Object> podByPod(
