@@ -4,13 +4,12 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.predicates.internal.PodCheck;
+import dev.headroom.predicates.internal.ReasonCounts;
 import dev.headroom.predicates.internal.ResourceRule;
 import dev.headroom.predicates.internal.Rule;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.NodeState;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,10 +46,7 @@ public final class Copies {
     return Workload.of(fresh, Integer.MAX_VALUE).pods();
   }
 
-  /**
-   * Counts up to {@code most} copies. They may or may not be in the snapshot afterwards; see {@link
-   * #place}.
-   */
+  /** Counts up to {@code most} copies. They may or may not be in the snapshot afterwards. */
   public static Copies count(Simulation simulation, Pod pod, int most) {
     Copies copies = new Copies(simulation, pod);
     if (!copies.countByArithmetic(most)) {
@@ -182,8 +178,22 @@ public final class Copies {
     return Optional.ofNullable(stoppedBy);
   }
 
-  /** Puts the copies in the snapshot, if counting has not already done so. */
-  public void place() {
+  public Map<String, Integer> byNode() {
+    return CountsByNode.of(simulation.state(), bySlot);
+  }
+
+  /** Returns how many nodes give each reason against one more copy. */
+  public Map<String, Integer> reasonsAgainstNext() {
+    DeltaState state = simulation.state();
+    ReasonCounts foreseen = placed ? null : simulation.prepare(next()).reasonsAfter(state, bySlot);
+    if (foreseen != null) {
+      return foreseen.toMap();
+    }
+    place();
+    return simulation.reasons(next(), state.occupiedSlots()).toMap();
+  }
+
+  private void place() {
     Pod like = replicas.get(0);
     int first = 0;
     for (int slot = 0; slot < bySlot.length && !placed; slot++) {
@@ -193,20 +203,5 @@ public final class Copies {
       }
     }
     placed = true;
-  }
-
-  public Map<String, Integer> byNode() {
-    Map<String, Integer> byNode = new LinkedHashMap<>(2 * bySlot.length);
-    for (int slot = 0; slot < bySlot.length; slot++) {
-      if (bySlot[slot] > 0) {
-        byNode.put(simulation.at(slot).name(), bySlot[slot]);
-      }
-    }
-    return Collections.unmodifiableMap(byNode);
-  }
-
-  /** Returns how many nodes give each reason against one more copy; call {@link #place} first. */
-  public Map<String, Integer> reasonsAgainstNext() {
-    return simulation.reasons(next(), simulation.state().occupiedSlots()).toMap();
   }
 }

@@ -49,7 +49,6 @@ public final class ReplicaEstimator {
     QuotaCap quota = new QuotaCap(Quotas.limit(snapshot, pod));
     try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
       Copies copies = Copies.count(simulation, pod, quota.most(limits));
-      copies.place();
       return new ReplicaEstimate(
           copies.total(),
           copies.byNode(),

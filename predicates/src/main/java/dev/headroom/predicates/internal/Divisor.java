@@ -1,24 +1,28 @@
 package dev.headroom.predicates.internal;
 
+import java.math.BigInteger;
+
 /**
- * Divides many numbers by one, with a multiplication in place of each division.
+ * Divides many numbers by one, with a multiplication and a shift in place of each division
+ * (Granlund and Montgomery, 1994).
  *
- * <p>Half is added to the dividend, which keeps the true quotient further from a whole number than
- * the two roundings can move it, for any dividend of up to {@value #EXACT_BITS} bits.
+ * @param reciprocal 2 to the power of {@code 62 + shift}, over the divisor, rounded up
  */
-record Divisor(long divisor, double reciprocal) {
-  private static final int EXACT_BITS = 50;
+record Divisor(long divisor, long reciprocal, int shift) {
+  private static final int FRACTION_BITS = 62;
 
   /** The divisor must be above 0. */
   static Divisor of(long divisor) {
-    return new Divisor(divisor, 1.0 / divisor);
+    int shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
+    BigInteger one = BigInteger.ONE.shiftLeft(FRACTION_BITS + shift);
+    return new Divisor(divisor, one.divide(BigInteger.valueOf(divisor)).longValue() + 1, shift);
   }
 
-  /** Returns the quotient rounded down, and kept between 0 and the largest int. */
-  int quotient(long dividend) {
-    if (dividend >>> EXACT_BITS != 0) {
-      return (int) Math.min(Integer.MAX_VALUE, Math.max(0, dividend / divisor));
+  /** Returns the quotient rounded down, or 0 for a negative dividend. */
+  long quotient(long dividend) {
+    if (dividend >>> (FRACTION_BITS - 1) != 0) {
+      return Math.max(0, dividend / divisor);
     }
-    return (int) ((dividend + 0.5) * reciprocal);
+    return Math.multiplyHigh(dividend << (Long.SIZE - FRACTION_BITS), reciprocal) >> shift;
   }
 }

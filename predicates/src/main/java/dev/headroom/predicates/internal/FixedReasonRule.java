@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A rule that always refuses in the same words. */
 public abstract class FixedReasonRule extends Rule {
-  final List<String> reasons;
+  protected final List<String> reasons;
 
   protected FixedReasonRule(String reason) {
     this.reasons = List.of(reason);

@@ -29,9 +29,14 @@ public final class NodeRule extends FixedReasonRule {
 
   @Override
   void countRefusals(DeltaState cluster, BitSet slots, ReasonCounts counts) {
-    int before = slots.cardinality();
-    slots.andNot(rejected(cluster));
-    counts.add(reasons, before - slots.cardinality());
+    counts.refuse(rejected(cluster), reasons, slots);
+  }
+
+  @Override
+  public boolean countRefusalsAfter(
+      DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+    countRefusals(cluster, slots, counts);
+    return true;
   }
 
   @Override

@@ -235,6 +235,24 @@ public final class PodCheck {
     return counts;
   }
 
+  /**
+   * Counts the refusals that all nodes would give once each slot had taken its number of copies.
+   * Returns null if only placing them can tell.
+   */
+  public @Nullable ReasonCounts reasonsAfter(DeltaState state, int[] copies) {
+    if (state.nominations() != Nominations.NONE) {
+      return null;
+    }
+    ReasonCounts counts = new ReasonCounts();
+    BitSet slots = state.occupiedSlots();
+    for (Rule rule : rules) {
+      if (!rule.countRefusalsAfter(state, copies, slots, counts)) {
+        return null;
+      }
+    }
+    return counts;
+  }
+
   /** Returns how many copies in a row an accepted node takes; see {@link Rule#room}. */
   public int room(NodeState node) {
     int room = ownRoom(node);

@@ -3,6 +3,7 @@ package dev.headroom.predicates.internal;
 import dev.headroom.predicates.Refusal;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,13 @@ public final class ReasonCounts {
     if (refusal != null) {
       add(refusal.reasons(), 1);
     }
+  }
+
+  /** Counts the nodes in some slots as refused, and takes them out of those still to be asked. */
+  public void refuse(BitSet refused, List<String> reasons, BitSet asked) {
+    int before = asked.cardinality();
+    asked.andNot(refused);
+    add(reasons, before - asked.cardinality());
   }
 
   void add(List<String> reasons, int nodes) {

@@ -12,6 +12,8 @@ import java.util.function.Predicate;
 
 /** What a pod needs of a node's free resources. The estimators also read it, to skip full nodes. */
 public final class ResourceRule extends Rule {
+  private static final int[] NO_COPIES = {};
+
   private final String[] names;
   private final long[] amounts;
   private final Indexes.FreeAmounts[] free;
@@ -77,19 +79,29 @@ public final class ResourceRule extends Rule {
 
   @Override
   void countRefusals(DeltaState cluster, BitSet slots, ReasonCounts counts) {
-    long[] asked = slots.toLongArray();
+    countRefusalsAfter(cluster, NO_COPIES, slots, counts);
+  }
+
+  @Override
+  public boolean countRefusalsAfter(
+      DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+    BitSet asked = (BitSet) slots.clone();
     for (int i = 0; i < size; i++) {
-      long[] left = cluster.free(names[i]).bySlot();
-      long[] lacking = new long[asked.length];
-      int end = Math.min(left.length, asked.length * Long.SIZE);
-      for (int slot = 0; slot < end; slot++) {
-        lacking[slot / Long.SIZE] |= (left[slot] < amounts[i] ? 1L : 0L) << slot;
-      }
-      BitSet refused = BitSet.valueOf(lacking);
-      refused.and(BitSet.valueOf(asked));
+      BitSet refused = lacking(cluster.free(names[i]).bySlot(), amounts[i], copies, asked.length());
+      refused.and(asked);
       counts.add(List.of(reason(i)), refused.cardinality());
       slots.andNot(refused);
     }
+    return true;
+  }
+
+  private static BitSet lacking(long[] left, long amount, int[] copies, int slotLimit) {
+    long[] words = new long[slotLimit / Long.SIZE + 1];
+    for (int slot = 0; slot < slotLimit; slot++) {
+      long taken = slot < copies.length ? copies[slot] * amount : 0;
+      words[slot / Long.SIZE] |= (left[slot] - taken < amount ? 1L : 0L) << slot;
+    }
+    return BitSet.valueOf(words);
   }
 
   /**
@@ -120,7 +132,7 @@ public final class ResourceRule extends Rule {
   private static void limit(long[] left, long amount, int[] room) {
     Divisor perCopy = Divisor.of(amount);
     for (int slot = 0; slot < room.length; slot++) {
-      room[slot] = Math.min(room[slot], perCopy.quotient(left[slot]));
+      room[slot] = (int) Math.min(room[slot], perCopy.quotient(left[slot]));
     }
   }
 }

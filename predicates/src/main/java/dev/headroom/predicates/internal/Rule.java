@@ -59,6 +59,15 @@ public abstract class Rule implements NodeFilter {
     }
   }
 
+  /**
+   * Does as {@link #countRefusals} would once each slot had taken its number of copies, all of
+   * which fit. Returns false if this rule cannot tell without placing them.
+   */
+  public boolean countRefusalsAfter(
+      DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+    return false;
+  }
+
   /** Returns whether a copy on one node changes the verdict on another. */
   public boolean couplesNodes(DeltaState cluster) {
     return false;

@@ -27,8 +27,7 @@ class ArithmeticPropertyTest {
   void aDivisorDivides(@ForAll("amounts") long free, @ForAll("amounts") long amount) {
     long multiple = free - free % amount;
     for (long dividend : new long[] {free, multiple, multiple - 1, -free, Long.MAX_VALUE}) {
-      assertThat(Divisor.of(amount).quotient(dividend))
-          .isEqualTo(Math.min(Integer.MAX_VALUE, Math.max(0, dividend / amount)));
+      assertThat(Divisor.of(amount).quotient(dividend)).isEqualTo(Math.max(0, dividend / amount));
     }
   }
 

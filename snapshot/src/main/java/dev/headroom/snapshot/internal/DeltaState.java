@@ -208,6 +208,11 @@ public final class DeltaState implements Indexes {
     return nodes.at(slot);
   }
 
+  /** Returns the name of the node in a slot that is in use. */
+  public String nameAt(int slot) {
+    return nodes.nameAt(slot);
+  }
+
   /** Returns the slots that hold a node, as a new set. */
   public BitSet occupiedSlots() {
     return nodes.occupied();

@@ -27,6 +27,10 @@ final class NodeTable {
 
   private final Column podColumn;
   private @Nullable NodeState[] states;
+
+  /** Kept apart, so that listing many nodes' names need not visit the nodes. */
+  private String[] names;
+
   private Object2IntOpenHashMap<String> slotByName;
   private boolean namesShared;
   private final BitSet occupied;
@@ -34,6 +38,7 @@ final class NodeTable {
 
   NodeTable() {
     states = new NodeState[FIRST_CAPACITY];
+    names = new String[FIRST_CAPACITY];
     occupied = new BitSet();
     slotByName = new UnshrinkingMap();
     slotByName.defaultReturnValue(NodeState.NO_SLOT);
@@ -43,6 +48,7 @@ final class NodeTable {
   private NodeTable(NodeTable original) {
     int capacity = original.slotLimit + FIRST_CAPACITY;
     states = Arrays.copyOf(original.states, capacity);
+    names = Arrays.copyOf(original.names, capacity);
     occupied = BitSet.valueOf(original.occupied.toLongArray());
     slotByName = original.slotByName;
     namesShared = true;
@@ -67,6 +73,10 @@ final class NodeTable {
 
   @Nullable NodeState at(int slot) {
     return states[slot];
+  }
+
+  String nameAt(int slot) {
+    return names[slot];
   }
 
   @Nullable NodeState named(String name) {
@@ -108,6 +118,7 @@ final class NodeTable {
   int appendSlot() {
     if (slotLimit == states.length) {
       states = Arrays.copyOf(states, 2 * slotLimit);
+      names = Arrays.copyOf(names, states.length);
       for (Column column : columns.values()) {
         column.free = Arrays.copyOf(column.free, states.length);
       }
@@ -135,6 +146,7 @@ final class NodeTable {
       namesShared = false;
     }
     if (change > 0) {
+      names[node.slot()] = node.name();
       slotByName.put(node.name(), node.slot());
     } else {
       slotByName.removeInt(node.name());

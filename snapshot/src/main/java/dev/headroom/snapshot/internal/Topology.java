@@ -2,6 +2,7 @@ package dev.headroom.snapshot.internal;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntIterator;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 
 /**
@@ -57,6 +58,11 @@ public final class Topology extends NodeIndexes.Index {
   /** Returns the number of a domain, or {@link #NONE} if no node in scope has that value. */
   public int numberOf(String value) {
     return numbers.getInt(value);
+  }
+
+  /** Returns the numbers of all domains. */
+  public IntIterator numbers() {
+    return numbers.values().iterator();
   }
 
   /** Returns a bound above every domain's number. */

@@ -2,11 +2,13 @@ package dev.headroom.predicates.internal.filters;
 
 import dev.headroom.core.Labels;
 import dev.headroom.predicates.internal.FixedReasonRule;
+import dev.headroom.predicates.internal.ReasonCounts;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.DomainCounts;
 import dev.headroom.snapshot.internal.NodeScope;
 import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.Topology;
+import java.util.BitSet;
 
 /** One anti-affinity term, the pod's own or a placed pod's: it closes every occupied domain. */
 final class AntiAffinityRule extends FixedReasonRule {
@@ -40,10 +42,7 @@ final class AntiAffinityRule extends FixedReasonRule {
   @Override
   public void limit(DeltaState cluster, int[] room) {
     Topology topology = cluster.topology(key, NodeScope.ALL);
-    boolean[] closed = new boolean[topology.numberLimit()];
-    for (String value : occupied.domains()) {
-      closed[topology.numberOf(value)] = true;
-    }
+    boolean[] closed = closedDomains(topology);
     int most = copiesRepel ? 1 : UNLIMITED;
     for (int slot = 0; slot < room.length; slot++) {
       int domain = topology.domainOf(slot);
@@ -51,6 +50,33 @@ final class AntiAffinityRule extends FixedReasonRule {
         room[slot] = closed[domain] ? 0 : Math.min(room[slot], most);
       }
     }
+  }
+
+  private boolean[] closedDomains(Topology topology) {
+    boolean[] closed = new boolean[topology.numberLimit()];
+    for (String value : occupied.domains()) {
+      closed[topology.numberOf(value)] = true;
+    }
+    return closed;
+  }
+
+  @Override
+  public boolean countRefusalsAfter(
+      DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+    Topology topology = cluster.topology(key, NodeScope.ALL);
+    boolean[] closed = closedDomains(topology);
+    for (int slot = 0; slot < copies.length && copiesRepel; slot++) {
+      closed[topology.domainOf(slot)] |= copies[slot] > 0;
+    }
+    BitSet refused = new BitSet();
+    for (int slot = 0; slot < copies.length; slot++) {
+      int domain = topology.domainOf(slot);
+      if (domain != Topology.NONE && closed[domain]) {
+        refused.set(slot);
+      }
+    }
+    counts.refuse(refused, reasons, slots);
+    return true;
   }
 
   @Override

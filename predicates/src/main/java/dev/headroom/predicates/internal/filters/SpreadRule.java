@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.core.LabelSelector;
 import dev.headroom.core.Pod;
 import dev.headroom.core.SpreadConstraint;
+import dev.headroom.predicates.internal.ReasonCounts;
 import dev.headroom.predicates.internal.Rule;
 import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.DomainCounts;
@@ -13,6 +14,8 @@ import dev.headroom.snapshot.internal.NodeScope;
 import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.PodQuery;
 import dev.headroom.snapshot.internal.Topology;
+import it.unimi.dsi.fastutil.ints.IntIterator;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -115,35 +118,74 @@ final class SpreadRule extends Rule {
   @Override
   public boolean share(DeltaState cluster, int[] room) {
     Topology topology = cluster.topology(constraint.topologyKey(), scope);
-    long[] reach = new long[topology.numberLimit()];
-    boolean[] exists = new boolean[reach.length];
     for (int slot = 0; slot < room.length; slot++) {
-      int domain = topology.domainOf(slot);
-      if (domain == Topology.NONE && room[slot] > 0) {
+      if (topology.domainOf(slot) == Topology.NONE && room[slot] > 0) {
         if (requireNonNull(cluster.at(slot)).label(constraint.topologyKey()) != null) {
           return false;
         }
         room[slot] = 0;
       }
-      reach[domain] += room[slot];
-      exists[domain] = true;
     }
-    long[] present = new long[reach.length];
-    for (String value : pods.domains()) {
-      present[topology.numberOf(value)] = pods.get(value);
-    }
-    long finalFloor = domains.size() < constraint.minDomains() ? 0 : Long.MAX_VALUE;
-    for (int domain = Topology.NONE + 1; domain < reach.length; domain++) {
-      if (exists[domain]) {
-        finalFloor = Math.min(finalFloor, present[domain] + reach[domain]);
-      }
-    }
-    long ceiling = finalFloor + constraint.maxSkew();
+    long[] present = podsByDomain(topology);
+    long ceiling =
+        floorOf(withCopies(present.clone(), topology, room), topology) + constraint.maxSkew();
     for (int slot = 0; slot < room.length; slot++) {
       int domain = topology.domainOf(slot);
       room[slot] = (int) Math.max(0, Math.min(room[slot], ceiling - present[domain]));
       present[domain] += room[slot];
     }
     return true;
+  }
+
+  @Override
+  public boolean countRefusalsAfter(
+      DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+    Topology topology = cluster.topology(constraint.topologyKey(), scope);
+    long[] present = podsByDomain(topology);
+    if (copiesCount) {
+      withCopies(present, topology, copies);
+    }
+    long most = floorOf(present, topology) + constraint.maxSkew() - ownWeight;
+    BitSet skewed = new BitSet();
+    BitSet unlabelled = new BitSet();
+    for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+      int domain = topology.domainOf(slot);
+      if (domain == Topology.NONE) {
+        // A node outside the scope is still judged by the domain that its label names.
+        String value = requireNonNull(cluster.at(slot)).label(constraint.topologyKey());
+        unlabelled.set(slot, value == null);
+        domain = value == null ? Topology.NONE : topology.numberOf(value);
+      }
+      if (domain != Topology.NONE && present[domain] > most) {
+        skewed.set(slot);
+      }
+    }
+    counts.refuse(unlabelled, UNLABELLED, slots);
+    counts.refuse(skewed, SKEWED, slots);
+    return true;
+  }
+
+  private long[] podsByDomain(Topology topology) {
+    long[] present = new long[topology.numberLimit()];
+    for (String value : pods.domains()) {
+      present[topology.numberOf(value)] = pods.get(value);
+    }
+    return present;
+  }
+
+  private static long[] withCopies(long[] byDomain, Topology topology, int[] copies) {
+    for (int slot = 0; slot < copies.length; slot++) {
+      byDomain[topology.domainOf(slot)] += copies[slot];
+    }
+    return byDomain;
+  }
+
+  /** Returns what {@link #floor} would be with so many pods in each domain. */
+  private long floorOf(long[] byDomain, Topology topology) {
+    long floor = domains.size() < constraint.minDomains() ? 0 : Long.MAX_VALUE;
+    for (IntIterator each = topology.numbers(); each.hasNext(); ) {
+      floor = Math.min(floor, byDomain[each.nextInt()]);
+    }
+    return floor;
   }
 }
