@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The archive's launcher, beside a jar that only points to the tests' class path. */
 @DisabledOnOs(OS.WINDOWS)
@@ -58,5 +62,33 @@ class LauncherTest {
       assertThat(run.out()).isEmpty();
       assertThat(run.err()).contains("heap", "cannot start");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "dump.yaml, 9, false",
+    "a dump.yml, 11, true",
+    "dump.json, 11, false",
+    "dump.json, 201, true"
+  })
+  void theOptimisingCompilerRunsForALargeFile(String name, long megabytes, boolean optimises)
+      throws Exception {
+    Path java = Files.writeString(home.resolve("bin/java"), "#!/bin/sh\necho \"$@\"\n");
+    Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+    try (RandomAccessFile sparse = new RandomAccessFile(home.resolve(name).toFile(), "rw")) {
+      sparse.setLength(megabytes * 1_000_000);
+    }
+
+    Run run =
+        Run.ofProgram(
+            List.of(
+                "sh",
+                home.resolve("bin/headroom").toString(),
+                "fit",
+                "--cluster=" + home.resolve(name)),
+            Map.of("JAVA_HOME", home.toString()));
+
+    assertThat(run.out()).contains("dev.headroom.cli.Main fit");
+    assertThat(run.out().contains("-XX:TieredStopAtLevel=1")).isEqualTo(!optimises);
   }
 }
