@@ -29,6 +29,7 @@ import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.Fork;
 import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -194,5 +195,33 @@ class OutageSimulatorTest {
             .taint(new Taint("node.kubernetes.io/unreachable", "", Taint.Effect.NO_EXECUTE))
             .build());
     return node.pods().stream().filter(pod -> !pod.status().terminating()).count();
+  }
+
+  /** Enough nodes for the search tree, which must learn that the room is free again. */
+  @Test
+  void eachOutageFindsTheRoomThatTheOneBeforeItUsed() {
+    for (int i = 0; i < 600; i++) {
+      snapshot.addNode(
+          node("n" + i, "a"), i == 300 ? List.of() : List.of(pod("p" + i, "4").build()));
+    }
+    List<Integer> done = new ArrayList<>();
+
+    OutageReport report =
+        simulator.withProgress((count, total) -> done.add(count)).each(snapshot, Labels.HOSTNAME);
+
+    assertThat(report.survivesAll()).isTrue();
+    assertThat(done).hasSize(600).isSorted().endsWith(600);
+  }
+
+  @Test
+  void countsThePodsThatNothingWouldMakeAnew() {
+    snapshot.addNode(
+        node("a1", "a"),
+        Stream.of("x", "y", "z").map(name -> pod(name, "1").controller(null).build()).toList());
+
+    assertThat(simulator.each(snapshot, Labels.ZONE).warnings())
+        .singleElement()
+        .asString()
+        .contains("and 2 more pods have no controller");
   }
 }

@@ -13,8 +13,10 @@ import dev.headroom.core.Node;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
+import dev.headroom.core.PodAffinityTerm;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.PodStatus;
+import dev.headroom.core.Requirement;
 import dev.headroom.core.Resources;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.estimator.Placement;
@@ -37,6 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScaleDownPlannerTest {
   private static final String AUTOSCALER = "cluster-autoscaler.kubernetes.io/";
@@ -343,5 +346,139 @@ class ScaleDownPlannerTest {
         .hasSize(7)
         .allMatch(blocked -> blocked.cause() == Cause.NOT_EXAMINED);
     assertThat(progress).isSortedAccordingTo(Comparator.reverseOrder()).endsWith(0);
+  }
+
+  private void keeper(String name, String cpu) {
+    node(Node.builder(name).annotation(AUTOSCALER + "scale-down-disabled", "true"), cpu);
+  }
+
+  private static Pod.Builder near(String app, Pod.Builder pod) {
+    return pod.editSpec(
+        spec -> spec.near(PodAffinityTerm.of(LabelSelector.of("app", app), Labels.HOSTNAME)));
+  }
+
+  private static List<String> moves(ScaleDownPlan plan) {
+    return plan.removable().stream()
+        .flatMap(removal -> removal.moves().stream())
+        .map(move -> move.pod().name() + "@" + move.node())
+        .toList();
+  }
+
+  @Test
+  void aPodMovesAfterTheOneThatItMustBeNear() {
+    keeper("k", "8");
+    node("n", near("db", pod("api", "3")), pod("db", "1").label("app", "db"));
+
+    assertThat(moves(plan())).containsExactly("db@k", "api@k");
+  }
+
+  @Test
+  void aMoveDoesNotCountOnAPartnerThatIsStillPending() {
+    keeper("k", "8");
+    node("n", near("db", pod("api", "1")));
+    request.pendingPods(List.of(pod("db", "1").label("app", "db").build()));
+
+    assertThat(blocked(plan(), "n").reason())
+        .startsWith("without it, pod default/api would not fit on k");
+  }
+
+  @Test
+  void theLargestPodOfANodeMovesFirst() {
+    keeper("wide", "3");
+    keeper("narrow", "1");
+    node("n", pod("small", "1"), pod("large", "3"));
+
+    assertThat(moves(plan())).containsExactly("large@wide", "small@narrow");
+  }
+
+  @Test
+  void scarceRoomIsHeldForThePendingPodOfHighestPriority() {
+    node("n");
+    request.pendingPods(
+        List.of(
+            pod("low", "8").build(), pod("high", "8").editSpec(spec -> spec.priority(1)).build()));
+
+    assertThat(blocked(plan(), "n").reason()).contains("default/high");
+  }
+
+  /** Enough nodes for the search tree, which must learn that the room is free again. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void roomThatAFailedDrainTookServesTheNext(boolean spareIsKept) {
+    IntStream.range(0, 600).forEach(i -> keeper("k" + i, i == 300 && spareIsKept ? "4" : "0"));
+    if (!spareIsKept) {
+      node(Node.builder("spare"), "64", pod("anchor", "60"));
+    }
+    for (int i = 0; i < 20; i++) {
+      node(Node.builder("stuck" + i), "5", pod("s" + i, "4"), pod("t" + i, "1"));
+    }
+    node(
+        Node.builder("free").unschedulable(true),
+        "5",
+        pod("f1", "2"),
+        pod("f2", "1"),
+        pod("f3", "1"));
+
+    assertThat(plan().removable()).map(Removal::node).containsExactly("free");
+  }
+
+  @Test
+  void aNodeThatCannotGoTakesPodsInPlaceOfOneThatCan() {
+    node("a", pod("a1", "1"), pod("a2", "1"), pod("a3", "1"));
+    node("b", pod("b1", "1"));
+    node(
+        Node.builder("stuck").label("disk", "ssd"),
+        "8",
+        pod("s1", "1").editSpec(spec -> spec.onNodesWith("disk", "ssd")),
+        pod("s2", "1"));
+
+    assertThat(plan().blocked()).map(Blocked::node).containsExactly("stuck");
+  }
+
+  @Test
+  void ofTwoPlansThatRemoveAsManyTheOneWithFewerMovesWins() {
+    node("few", pod("f1", "5"));
+    node("many", pod("m1", "100m"), pod("m2", "100m"));
+
+    assertThat(moves(plan())).containsExactly("f1@many");
+  }
+
+  @Test
+  void theNodeWithMoreOfTheScarcestResourceStays() {
+    node(Node.builder("roomy").allocatable("memory", "64Gi"), "8");
+    for (String name : List.of("a", "b", "c")) {
+      node(
+          Node.builder(name).allocatable("memory", "8Gi"),
+          "16",
+          pod(name + "1", "100m").requests("memory", "6Gi"));
+    }
+
+    assertThat(plan().blocked()).map(Blocked::node).containsExactly("roomy");
+  }
+
+  @Test
+  void aPodUnderTwoBudgetsCannotBeEvictedAndABudgetMustMatchInFull() {
+    keeper("k", "8");
+    node("n", pod("p", "1"));
+    DisruptionBudget web =
+        new DisruptionBudget("default", "web", LabelSelector.of("app", "web"), 9);
+    LabelSelector canaries = web.selector().and(Requirement.exists("canary"));
+
+    assertThat(moves(plan(web, new DisruptionBudget("default", "canaries", canaries, 0))))
+        .containsExactly("p@k");
+    assertThat(
+            blocked(
+                    plan(web, new DisruptionBudget("default", "all", LabelSelector.EVERYTHING, 9)),
+                    "n")
+                .reason())
+        .endsWith("several disruption budgets cover it: all, web");
+  }
+
+  @Test
+  void warnsOfWhatAMovedPodUsesThatIsNotSimulated() {
+    keeper("k", "8");
+    node("n", pod("p", "1").editSpec(spec -> spec.schedulerName("volcano")));
+
+    assertThat(plan().warnings()).singleElement().asString().contains("volcano");
   }
 }

@@ -90,4 +90,30 @@ class NodeGroupsTest {
     assertThat(NodeGroups.infer(List.of(early)).get(0).template().allocatable().get(GPU))
         .isEqualTo(1);
   }
+
+  @Test
+  void aStartingNodesLabelTellsItsGpusAndOnlyLastingAnnotationsCarryOver() {
+    Node starting =
+        node("n", "4")
+            .label(GKE, "p")
+            .label("nvidia.com/gpu.count", "8")
+            .annotation("team", "ml")
+            .annotation("cluster-autoscaler.kubernetes.io/scale-down-disabled", "true")
+            .build();
+
+    Node template = NodeGroups.infer(List.of(starting)).get(0).template();
+
+    assertThat(template.allocatable().get(GPU)).isEqualTo(8);
+    assertThat(template.annotations()).isEqualTo(Labels.of("team", "ml"));
+  }
+
+  @Test
+  void poolsOfOneNameAreNumbered() {
+    List<Node> nodes =
+        Stream.of(GKE, "agentpool", "karpenter.sh/nodepool")
+            .map(key -> node("n", "4").label(key, "p").build())
+            .toList();
+
+    assertThat(NodeGroups.infer(nodes)).map(NodeGroup::name).containsExactly("p", "p-2", "p-3");
+  }
 }

@@ -27,6 +27,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -209,5 +210,39 @@ class SchedulerPackingTest {
       }
     }
     return placements;
+  }
+
+  @Test
+  void theNodesThatScoringCostsComeFromTheGroupThatFirstFitChose() {
+    NodeGroup dear = NodeGroup.builder("dear", FOUR_CPUS).pricePerHour(9.0).build();
+    NodeGroup cheap = NodeGroup.builder("cheap", FOUR_CPUS).pricePerHour(1.0).build();
+
+    ScaleUpPlan plan =
+        planner(PredicateChecker.standard())
+            .expanders(List.of(Expander.named("price")))
+            .build()
+            .plan(DeltaClusterSnapshot.of(EMPTY), request(SMALL_FIRST, dear, cheap));
+
+    assertThat(Scenarios.growth(plan)).isEqualTo(Map.of("cheap", 5));
+  }
+
+  @Test
+  void pastAFullGroupItGrowsTheOneOfHighestPriorityThatHelps() {
+    Node tiny = Node.builder("t").allocatable("cpu", "500m").build();
+
+    ScaleUpPlan plan =
+        planner(PredicateChecker.standard())
+            .expanders(List.of(Expander.named("priority")))
+            .build()
+            .plan(
+                DeltaClusterSnapshot.of(EMPTY),
+                request(
+                    SMALL_FIRST,
+                    NodeGroup.builder("last", FOUR_CPUS).priority(1).build(),
+                    NodeGroup.builder("useless", tiny).priority(5).build(),
+                    NodeGroup.builder("next", FOUR_CPUS).priority(2).build(),
+                    NodeGroup.builder("first", FOUR_CPUS).priority(9).maxSize(2).build()));
+
+    assertThat(Scenarios.growth(plan)).isEqualTo(Map.of("first", 2, "next", 3));
   }
 }
