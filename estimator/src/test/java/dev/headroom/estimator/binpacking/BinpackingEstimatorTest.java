@@ -20,10 +20,13 @@ import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.predicates.FilterPlugin;
 import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
+import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
 import java.util.List;
 import java.util.Map;
@@ -193,5 +196,36 @@ class BinpackingEstimatorTest {
     assertThat(estimator.group(snapshot, pods, template))
         .map(group -> group.pods().size())
         .containsExactly(1, 5);
+  }
+
+  @Test
+  void aPluginTellsApartPodsThatDifferOnlyInAnnotationsControllerOrName() {
+    FilterPlugin refusesOddNames =
+        new FilterPlugin() {
+          @Override
+          public String name() {
+            return "EvenOnly";
+          }
+
+          @Override
+          public Verdict filter(Pod pod, NodeInfo node) {
+            return pod.name().matches(".*[135]") ? Verdict.refuse("odd") : Verdict.FITS;
+          }
+        };
+    BinpackingEstimator withPlugin =
+        new BinpackingEstimator(PredicateChecker.builder().plugin(refusesOddNames).build());
+    List<Pod> alike = copies("web", 6, "cpu", "1").pods();
+    List<Pod> unlike =
+        List.of(
+            alike.get(0),
+            alike.get(1),
+            alike.get(2).toBuilder().annotation("tier", "gold").build(),
+            alike.get(3).toBuilder().controller(new Owner("Job", "once")).build());
+
+    assertThat(estimator.group(snapshot, unlike, template)).hasSize(1);
+    assertThat(withPlugin.group(snapshot, unlike, template)).hasSize(3);
+    assertThat(withPlugin.estimate(snapshot, alike, template).unplaced())
+        .map(each -> each.pod().name())
+        .containsExactly("web-1", "web-3", "web-5");
   }
 }

@@ -201,8 +201,9 @@ class OutageSimulatorTest {
   @Test
   void eachOutageFindsTheRoomThatTheOneBeforeItUsed() {
     for (int i = 0; i < 600; i++) {
+      List<Pod> pods = List.of(pod("p" + i, "3").build(), pod("q" + i, "1").build());
       snapshot.addNode(
-          node("n" + i, "a"), i == 300 ? List.of() : List.of(pod("p" + i, "4").build()));
+          node("n" + i, "a"), i == 200 ? pods.subList(1, 2) : pods.subList(0, i == 400 ? 1 : 2));
     }
     List<Integer> done = new ArrayList<>();
 

@@ -119,4 +119,54 @@ class ReplicaEstimatorPropertyTest {
         .isEqualTo(
             new NaiveReference(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000));
   }
+
+  /**
+   * A node that a constraint does not count can still be judged by it, if no filter comes first.
+   */
+  @Property(seed = "1", tries = 300)
+  void equalsTheNaiveReferenceOnNodesOutsideAConstraintsScope(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    List<Node> nodes = new ArrayList<>();
+    List<Pod> running = new ArrayList<>();
+    for (int i = random.between(2, 8); i > 0; i--) {
+      Node.Builder node = Node.builder("n" + i).allocatable("pods", "" + random.between(1, 5));
+      for (String key : List.of(Labels.ZONE, "rack", "pool")) {
+        if (random.chance(0.8)) {
+          node.label(key, "v" + random.between(0, 1));
+        }
+      }
+      nodes.add(node.build());
+      running.add(
+          Pod.builder("r" + i)
+              .label("app", random.pick(List.of("web", "db")))
+              .nodeName("n" + i)
+              .build());
+    }
+    Pod pod =
+        Pod.builder("web")
+            .label("app", "web")
+            .editSpec(
+                spec ->
+                    spec.onNodesWith("pool", "v0")
+                        .spread(SpreadConstraint.of(1, Labels.ZONE, LabelSelector.of("app", "web")))
+                        .spread(SpreadConstraint.of(1, "rack", LabelSelector.of("app", "db"))))
+            .build();
+    Cluster cluster = Cluster.of(nodes, running);
+    PredicateChecker checker =
+        random.chance(0.5)
+            ? PredicateChecker.standard()
+            : PredicateChecker.builder().disable("NodeAffinity").build();
+
+    ReplicaEstimate estimate =
+        new ReplicaEstimator(checker).estimate(DeltaClusterSnapshot.of(cluster), pod);
+
+    ReplicaEstimate expected =
+        new NaiveReference(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000);
+    assertThat(estimate).isEqualTo(expected);
+    for (Node node : nodes) {
+      assertThat(estimate.nodes().get(node.name())).isEqualTo(expected.nodes().get(node.name()));
+      assertThat(estimate.nodes().containsKey(node.name()))
+          .isEqualTo(expected.nodes().containsKey(node.name()));
+    }
+  }
 }
