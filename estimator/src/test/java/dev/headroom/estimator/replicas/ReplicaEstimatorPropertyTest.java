@@ -21,6 +21,7 @@ import dev.headroom.testkit.RandomCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -168,5 +169,23 @@ class ReplicaEstimatorPropertyTest {
       assertThat(estimate.nodes().containsKey(node.name()))
           .isEqualTo(expected.nodes().containsKey(node.name()));
     }
+  }
+
+  @Example
+  void theCommonestReasonComesFirst() {
+    List<Node> nodes =
+        List.of(
+            Node.builder("small").allocatable("cpu", "1").build(),
+            Node.builder("closed").unschedulable(true).build(),
+            Node.builder("closed too").unschedulable(true).build());
+
+    ReplicaEstimate estimate =
+        new ReplicaEstimator(PredicateChecker.standard())
+            .estimate(
+                DeltaClusterSnapshot.of(Cluster.of(nodes, List.of())),
+                Pod.builder("p").requests("cpu", "1").build());
+
+    assertThat(estimate.reasons().keySet())
+        .containsExactly("node(s) were unschedulable", "Insufficient cpu");
   }
 }

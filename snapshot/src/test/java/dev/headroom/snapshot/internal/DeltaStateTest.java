@@ -15,6 +15,7 @@ import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,8 +119,8 @@ class DeltaStateTest {
 
   @Test
   void trimmingKeepsTheColumnsOfResourcesThatNodesHave() {
-    snapshot.addNode(Node.builder("gpu").allocatable("example.com/gpu", "2").build());
     IntStream.range(0, 100).forEach(i -> state.free("example.com/r" + i));
+    snapshot.addNode(Node.builder("gpu").allocatable("example.com/gpu", "2").build());
 
     state.trim();
 
@@ -175,5 +176,42 @@ class DeltaStateTest {
     assertThat(state.nominations().ahead(next, "a1")).containsExactly(namesake);
     assertThat(state.nominations().ahead(nominated("third", 6), "a1")).isEmpty();
     assertThat(state.nominations().ahead(next, "a2")).isEmpty();
+  }
+
+  @Test
+  void theLabelIndexLosesNoChangeHoweverManyWait() {
+    state.pods(PodQuery.live(LabelSelector.of("app", "db"), "default"), Labels.ZONE, NodeScope.ALL);
+    Pod web = Pod.builder("web").label("app", "web").build();
+    state.addSimulated(state.node("b1"), web, List.of(web), 0, 1);
+    for (int i = 0; i < 70_000; i++) {
+      state.addSimulated(state.node("a1"), web, List.of(web), 0, 1);
+    }
+
+    DomainCounts counts =
+        state.pods(
+            PodQuery.live(LabelSelector.of("app", "web"), "default"), Labels.ZONE, NodeScope.ALL);
+
+    assertThat(List.of(counts.get("a"), counts.get("b"))).containsExactly(70_000, 1);
+  }
+
+  @Test
+  void aNodeRemembersEachValueUnderItsOwnKey() {
+    NodeState node = state.node("a1");
+    List<Object> keys = Stream.generate(Object::new).limit(9).toList();
+
+    for (Object key : keys) {
+      assertThat(node.memo(key, Object.class, unused -> key)).isSameAs(key);
+      assertThat(node.memo(key, Object.class, unused -> "derived again")).isSameAs(key);
+    }
+  }
+
+  @Test
+  void aRunWhoseTotalOverflowsIsRefused() {
+    snapshot.addNode(Node.builder("vast").allocatable("memory", "7Ei").build());
+    Pod pod = Pod.builder("p").requests("memory", "3Ei").build();
+
+    assertThatThrownBy(
+            () -> state.addSimulated(state.node("vast"), pod, List.of(pod, pod, pod), 0, 3))
+        .hasMessageContaining("add up to more than");
   }
 }
