@@ -9,6 +9,7 @@ import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
@@ -23,6 +24,7 @@ import org.openjdk.jmh.annotations.Threads;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
+@Fork(3)
 public class BranchBenchmark {
   private final ClusterSnapshot shared = DeltaClusterSnapshot.of(Workloads.large(1));
   private final ReplicaEstimator estimator = new ReplicaEstimator(PredicateChecker.standard());

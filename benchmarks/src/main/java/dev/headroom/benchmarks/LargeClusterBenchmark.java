@@ -37,6 +37,7 @@ public class LargeClusterBenchmark {
 
   private final PredicateChecker checker = PredicateChecker.standard();
   private final Pod probe = Workloads.probe("probe", "spread", 0);
+  private final Pod withHostPort = Workloads.probe("probe", "host-port", 0);
   private Cluster cluster = Cluster.of(List.of(), List.of());
   private ClusterSnapshot snapshot = new DeltaClusterSnapshot();
 
@@ -47,6 +48,11 @@ public class LargeClusterBenchmark {
     switch (running.getBenchmark().substring(running.getBenchmark().lastIndexOf('.') + 1)) {
       case "scaleDown" -> check(scaleDown());
       case "everyHostOutage" -> check(everyHostOutage());
+      case "fitWithHostPort" ->
+          Answers.requireEqual(
+              fitWithHostPort().replicas(),
+              ReplicaBenchmark.expected(snapshot, withHostPort, "one-per-host"),
+              "the count");
       default ->
           Answers.requireEqual(
               fit().replicas(), ReplicaBenchmark.expected(snapshot, probe, "spread"), "the count");
@@ -88,6 +94,12 @@ public class LargeClusterBenchmark {
   @Benchmark
   public ReplicaEstimate fit() {
     return new ReplicaEstimator(checker).estimate(snapshot, probe);
+  }
+
+  /** No column holds ports, so this visits every node. */
+  @Benchmark
+  public ReplicaEstimate fitWithHostPort() {
+    return new ReplicaEstimator(checker).estimate(snapshot, withHostPort);
   }
 
   @Benchmark

@@ -97,7 +97,7 @@ public final class Suite {
   private static ChainedOptionsBuilder measured(
       ChainedOptionsBuilder options, Options given, BenchmarkListEntry entry) {
     return options
-        .forks(given.getForkCount().orElse(1))
+        .forks(given.getForkCount().orElse(entry.getForks().orElse(1)))
         .warmupIterations(given.getWarmupIterations().orElse(entry.getWarmupIterations().orElse(3)))
         .warmupTime(given.getWarmupTime().orElse(TimeValue.seconds(1)))
         .measurementIterations(

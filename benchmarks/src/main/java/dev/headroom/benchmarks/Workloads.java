@@ -2,6 +2,7 @@ package dev.headroom.benchmarks;
 
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Container;
+import dev.headroom.core.HostPort;
 import dev.headroom.core.LabelSelector;
 import dev.headroom.core.Labels;
 import dev.headroom.core.Node;
@@ -123,6 +124,7 @@ public final class Workloads {
     switch (rule) {
       case "one-per-host" -> onePerHost(spec, app);
       case "spread" -> spec.spread(overZones(app));
+      case "host-port" -> spec.hostPort(HostPort.tcp(8080));
       default -> Answers.require(rule.equals("plain"), "there is no rule named " + rule);
     }
     return service(app, spec);

@@ -1,14 +1,19 @@
 package dev.headroom.predicates.internal.filters;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.HostPort;
 import dev.headroom.core.Pod;
 import dev.headroom.predicates.PreFilterResult;
 import dev.headroom.predicates.internal.FixedReasonRule;
 import dev.headroom.predicates.internal.NativePlugin;
+import dev.headroom.predicates.internal.ReasonCounts;
+import dev.headroom.snapshot.internal.DeltaState;
 import dev.headroom.snapshot.internal.Indexes;
 import dev.headroom.snapshot.internal.NodeState;
 import dev.headroom.snapshot.internal.Run;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** Keeps two pods that want the same host port off one node. */
@@ -56,6 +61,17 @@ final class NodePorts extends NativePlugin {
     @Override
     public int room(NodeState node) {
       return 1;
+    }
+
+    @Override
+    public boolean countRefusalsAfter(
+        DeltaState cluster, int[] copies, BitSet slots, ReasonCounts counts) {
+      BitSet refused = new BitSet();
+      for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+        refused.set(slot, copies[slot] > 0 || !accepts(requireNonNull(cluster.at(slot))));
+      }
+      counts.refuse(refused, reasons, slots);
+      return true;
     }
   }
 }
