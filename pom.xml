@@ -165,6 +165,11 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <properties>
+              <configurationParameters>jqwik.database =</configurationParameters>
+            </properties>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
