@@ -17,6 +17,7 @@ import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
+import dev.headroom.snapshot.Fork;
 import dev.headroom.testkit.RandomCluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,27 @@ class ReplicaEstimatorPropertyTest {
         basic.removeNode(name);
       }
     }
+  }
+
+  @Property(seed = "1", tries = 100)
+  void equalsTheNaiveReferenceWhereANodeTakesARevertedOnesSlot(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    Cluster cluster = random.cluster();
+    ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
+    ClusterSnapshot basic = BasicClusterSnapshot.of(cluster);
+    try (Fork unused = delta.openFork()) {
+      delta.addNode(random.node().named("reverted"));
+    }
+    Node kept = random.node().named("kept");
+    delta.addNode(kept);
+    basic.addNode(kept);
+    PredicateChecker checker = PredicateChecker.standard();
+    Pod pod = random.pod();
+
+    assertThat(
+            new ReplicaEstimator(checker, Limits.DEFAULT.withMaxReplicas(1000))
+                .estimate(delta, pod))
+        .isEqualTo(new NaiveReference(checker).replicas(basic, pod, 1000));
   }
 
   @Property(seed = "1", tries = 2000)
