@@ -167,20 +167,14 @@ class ConcurrencyTest {
     List<Object> before = Questions.stateOf(snapshot, running);
     AtomicInteger calls = new AtomicInteger();
     FilterPlugin interrupting =
-        new FilterPlugin() {
-          @Override
-          public String name() {
-            return "Interrupting";
-          }
-
-          @Override
-          public Verdict filter(Pod pod, NodeInfo node) {
-            if (calls.incrementAndGet() == 10) {
-              Thread.currentThread().interrupt();
-            }
-            return Verdict.FITS;
-          }
-        };
+        TestCheckers.plugin(
+            "Interrupting",
+            (pod, node) -> {
+              if (calls.incrementAndGet() == 10) {
+                Thread.currentThread().interrupt();
+              }
+              return Verdict.FITS;
+            });
 
     assertThatThrownBy(
             () ->

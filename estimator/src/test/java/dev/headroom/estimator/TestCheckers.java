@@ -8,28 +8,23 @@ import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** The kinds of profile that send the estimators down different paths. */
 public final class TestCheckers {
   /** Reads names, so no shortcut may touch it: a node takes no two pods whose names end alike. */
   public static final FilterPlugin FILTER_ONLY =
-      new FilterPlugin() {
-        @Override
-        public String name() {
-          return "LastDigit";
-        }
-
-        @Override
-        public Verdict filter(Pod pod, NodeInfo node) {
-          String digit = pod.name().substring(pod.name().length() - 1);
-          boolean clash =
-              node.pods().stream()
-                  .anyMatch(other -> !other.isDaemon() && other.name().endsWith(digit));
-          return clash || (digit.equals("3") && node.podCount() == 0)
-              ? Verdict.refuse("same last digit")
-              : Verdict.FITS;
-        }
-      };
+      plugin(
+          "LastDigit",
+          (pod, node) -> {
+            String digit = pod.name().substring(pod.name().length() - 1);
+            boolean clash =
+                node.pods().stream()
+                    .anyMatch(other -> !other.isDaemon() && other.name().endsWith(digit));
+            return clash || (digit.equals("3") && node.podCount() == 0)
+                ? Verdict.refuse("same last digit")
+                : Verdict.FITS;
+          });
 
   /** At most three pods of one revision on a node. */
   public static final CountingPlugin COUNTING =
@@ -55,6 +50,21 @@ public final class TestCheckers {
       };
 
   private TestCheckers() {}
+
+  /** A plugin that only filters, and so promises nothing. */
+  public static FilterPlugin plugin(String name, BiFunction<Pod, NodeInfo, Verdict> filter) {
+    return new FilterPlugin() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Verdict filter(Pod pod, NodeInfo node) {
+        return filter.apply(pod, node);
+      }
+    };
+  }
 
   public static PredicateChecker pick(RandomCluster random) {
     return switch (random.between(0, 9)) {

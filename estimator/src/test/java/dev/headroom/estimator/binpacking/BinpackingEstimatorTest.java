@@ -18,6 +18,7 @@ import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
+import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
 import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.predicates.FilterPlugin;
@@ -26,7 +27,6 @@ import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.snapshot.NodeInfo;
 import dev.headroom.testkit.RandomCluster;
 import java.util.List;
 import java.util.Map;
@@ -201,17 +201,9 @@ class BinpackingEstimatorTest {
   @Test
   void aPluginTellsApartPodsThatDifferOnlyInAnnotationsControllerOrName() {
     FilterPlugin refusesOddNames =
-        new FilterPlugin() {
-          @Override
-          public String name() {
-            return "EvenOnly";
-          }
-
-          @Override
-          public Verdict filter(Pod pod, NodeInfo node) {
-            return pod.name().matches(".*[135]") ? Verdict.refuse("odd") : Verdict.FITS;
-          }
-        };
+        TestCheckers.plugin(
+            "EvenOnly",
+            (pod, node) -> pod.name().matches(".*[135]") ? Verdict.refuse("odd") : Verdict.FITS);
     BinpackingEstimator withPlugin =
         new BinpackingEstimator(PredicateChecker.builder().plugin(refusesOddNames).build());
     List<Pod> alike = copies("web", 6, "cpu", "1").pods();

@@ -23,11 +23,11 @@ import dev.headroom.core.Requirement;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
+import dev.headroom.estimator.TestCheckers;
 import dev.headroom.predicates.FilterPlugin;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.snapshot.NodeInfo;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -149,20 +149,14 @@ class ScaleUpInputsTest {
   void trialsReachTheExecutorAndTheirFailureReachesTheCaller() {
     AtomicInteger handedOver = new AtomicInteger();
     FilterPlugin failsInATrial =
-        new FilterPlugin() {
-          @Override
-          public String name() {
-            return "Broken";
-          }
-
-          @Override
-          public Verdict filter(Pod pod, NodeInfo node) {
-            if (handedOver.get() > 0) {
-              throw new IllegalStateException("out of order");
-            }
-            return Verdict.FITS;
-          }
-        };
+        TestCheckers.plugin(
+            "Broken",
+            (pod, node) -> {
+              if (handedOver.get() > 0) {
+                throw new IllegalStateException("out of order");
+              }
+              return Verdict.FITS;
+            });
     ScaleUpPlanner.Builder planner =
         ScaleUpPlanner.builder(PredicateChecker.builder().plugin(failsInATrial).build())
             .executor(
