@@ -5,7 +5,7 @@
 
   <groupId>dev.headroom</groupId>
   <artifactId>headroom-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Headroom</name>
@@ -20,15 +20,20 @@
 
   <modules>
     <module>core</module>
-    <module>testkit</module>
+    <module>fixtures</module>
     <module>snapshot</module>
     <module>predicates</module>
+    <module>reference</module>
     <module>estimator</module>
-    <module>solver</module>
     <module>kubernetes</module>
+    <module>testkit</module>
+    <module>solver</module>
+    <module>devices</module>
     <module>service</module>
     <module>cli</module>
     <module>bom</module>
+    <module>examples/autoscaler</module>
+    <module>examples/tenant-racks</module>
     <module>benchmarks</module>
     <module>conformance</module>
   </modules>
@@ -36,6 +41,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Tests reach into internal packages, so they run on the class path. -->
+    <surefire.useModulePath>false</surefire.useModulePath>
+    <failsafe.useModulePath>false</failsafe.useModulePath>
+    <sources.phase>install</sources.phase>
     <formatter.version>1.28.0</formatter.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -45,6 +54,11 @@
       <dependency>
         <groupId>dev.headroom</groupId>
         <artifactId>headroom-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headroom</groupId>
+        <artifactId>headroom-fixtures</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -64,12 +78,22 @@
       </dependency>
       <dependency>
         <groupId>dev.headroom</groupId>
+        <artifactId>headroom-reference</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headroom</groupId>
         <artifactId>headroom-estimator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.headroom</groupId>
         <artifactId>headroom-solver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headroom</groupId>
+        <artifactId>headroom-devices</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -98,6 +122,11 @@
         <version>13.0.0</version>
       </dependency>
       <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.21.4</version>
+      </dependency>
+      <dependency>
         <groupId>it.unimi.dsi</groupId>
         <artifactId>fastutil-core</artifactId>
         <version>8.5.18</version>
@@ -111,6 +140,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -136,7 +170,6 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -148,6 +181,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -183,12 +228,18 @@
               <!-- Linking each concatenation through invokedynamic would slow the command line's start. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
+            <!-- For the tests. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <systemPropertyVariables>
+              <!-- Otherwise each answer of a stand-in server waits 40 ms for an acknowledgement. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+            </systemPropertyVariables>
             <properties>
               <configurationParameters>
                 jqwik.database =
@@ -205,9 +256,6 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
@@ -260,6 +308,8 @@
               <testSourceDirectories>
                 <testSourceDirectory>${project.build.testSourceDirectory}</testSourceDirectory>
               </testSourceDirectories>
+              <!-- Checkstyle cannot parse them. -->
+              <excludes>**/module-info.java</excludes>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
@@ -322,28 +372,22 @@
       </properties>
     </profile>
 
-    <!-- Sources, Javadoc and the licence beside each jar; in cli, the archive too. -->
+    <!-- A library is installed with its sources and Javadoc. -->
     <profile>
-      <id>release</id>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
       <build>
-        <resources>
-          <resource>
-            <directory>src/main/resources</directory>
-          </resource>
-          <resource>
-            <directory>${maven.multiModuleProjectDirectory}</directory>
-            <targetPath>META-INF</targetPath>
-            <includes>
-              <include>LICENSE</include>
-            </includes>
-          </resource>
-        </resources>
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>
             <executions>
               <execution>
+                <phase>${sources.phase}</phase>
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
@@ -356,14 +400,30 @@
             <configuration>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>all,-missing</doclint>
-              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>
             <executions>
               <execution>
+                <phase>${sources.phase}</phase>
                 <goals>
                   <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- The default execution would run before those two. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>install-with-sources</id>
+                <goals>
+                  <goal>install</goal>
                 </goals>
               </execution>
             </executions>
@@ -372,12 +432,20 @@
       </build>
     </profile>
 
-    <!-- -Dbaseline=0.1.0 fails the build if the public API of that release has been broken. -->
+    <!-- Packages the sources and Javadoc without installing them; in cli, the archive too. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <sources.phase>package</sources.phase>
+      </properties>
+    </profile>
+
+    <!-- Fails the build if a release's public API has been broken. scripts/check-compatibility runs it. -->
     <profile>
       <id>compatibility</id>
       <activation>
         <property>
-          <name>baseline</name>
+          <name>baseline.jars</name>
         </property>
       </activation>
       <build>
@@ -388,22 +456,17 @@
             <version>0.27.0</version>
             <configuration>
               <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${baseline}</version>
-                </dependency>
+                <file>
+                  <path>${baseline.jars}/${project.artifactId}.jar</path>
+                </file>
               </oldVersion>
               <parameter>
                 <includeModules>
-                  <includeModule>headroom-(core|snapshot|predicates|estimator|solver|kubernetes|service)</includeModule>
+                  <includeModule>${baseline.libraries}</includeModule>
                 </includeModules>
                 <excludes>
+                  <!-- A package stands for those beneath it too. -->
                   <exclude>*.internal</exclude>
-                  <exclude>dev.headroom.snapshot.ClusterView#unwrap(java.lang.Class)</exclude>
-                  <exclude>dev.headroom.snapshot.BasicClusterSnapshot#unwrap(java.lang.Class)</exclude>
-                  <exclude>dev.headroom.snapshot.DeltaClusterSnapshot#unwrap(java.lang.Class)</exclude>
-                  <exclude>dev.headroom.predicates.PredicateChecker#unwrap(java.lang.Class)</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

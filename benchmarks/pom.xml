@@ -6,25 +6,46 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-benchmarks</artifactId>
   <description>JMH benchmarks. Not published.</description>
 
   <properties>
-    <module.name>dev.headroom.benchmarks</module.name>
     <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.headroom</groupId>
+      <artifactId>headroom-reference</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
       <artifactId>headroom-solver</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>
+      <artifactId>headroom-devices</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-kubernetes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
       <artifactId>headroom-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-example-tenant-racks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-bom</artifactId>
@@ -42,12 +42,22 @@
       </dependency>
       <dependency>
         <groupId>dev.headroom</groupId>
+        <artifactId>headroom-devices</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headroom</groupId>
         <artifactId>headroom-kubernetes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.headroom</groupId>
         <artifactId>headroom-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headroom</groupId>
+        <artifactId>headroom-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

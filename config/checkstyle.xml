@@ -8,7 +8,7 @@
   </module>
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadoc(Type|Method)"/>
-    <property name="files" value="[/\\](internal|test|benchmarks|testkit)[/\\]"/>
+    <property name="files" value="[/\\](internal|test|benchmarks|fixtures)[/\\]"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

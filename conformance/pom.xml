@@ -6,20 +6,21 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-conformance</artifactId>
   <description>Tests across modules: boundaries, and agreement with the real scheduler. Not published.</description>
 
-  <properties>
-    <module.name>dev.headroom.conformance</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-fixtures</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -31,6 +32,23 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-example-autoscaler</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-example-tenant-racks</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

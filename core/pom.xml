@@ -6,15 +6,11 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-core</artifactId>
   <description>The immutable model: quantities, nodes, pods, selectors, volumes and quotas.</description>
-
-  <properties>
-    <module.name>dev.headroom.core</module.name>
-  </properties>
 
   <dependencies>
     <dependency>

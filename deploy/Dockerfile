@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t headroom:0.1.0 .
+# From the project's root: docker build -f deploy/Dockerfile -t headroom:0.2.0 .
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /src
 COPY . .
@@ -6,8 +6,8 @@ RUN mvn -B -ntp -Dquick -DskipTests -pl cli -am package
 
 FROM eclipse-temurin:17-jre
 COPY --from=build /src/cli/target/headroom.jar /opt/headroom/headroom.jar
+COPY deploy/headroom deploy/karmada-scheduler-estimator /bin/
 USER 65532:65532
 EXPOSE 10352 10351 8080
-# G1 is named because the JVM picks a collector with long pauses in a small container.
-ENTRYPOINT ["java", "-XX:+UseG1GC", "-XX:MaxRAMPercentage=70", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/headroom/headroom.jar"]
+ENTRYPOINT ["/bin/headroom"]
 CMD ["serve", "--help"]

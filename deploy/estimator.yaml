@@ -1,5 +1,6 @@
 # One member's estimator, for the cluster that hosts Karmada. Replace "member1" with the member's
-# name throughout. The names and Secrets are those of Karmada's own estimator, which this replaces.
+# name throughout. The names and Secrets are those that Karmada's plain manifests and karmadactl
+# make. To take over an estimator that exists, or one of the chart's, use estimator-patch.yaml.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -25,10 +26,10 @@ spec:
           labelSelector:
             matchLabels: {app: karmada-scheduler-estimator-member1}
       containers:
-        - name: estimator
-          image: headroom:0.1.0
-          args:
-            - serve
+        - name: karmada-scheduler-estimator
+          image: headroom:0.2.0
+          command:
+            - /bin/karmada-scheduler-estimator
             - --cluster-name=member1
             - --kubeconfig=/etc/headroom/member/member1-kubeconfig
             - --grpc-auth-cert-file=/etc/headroom/tls/tls.crt
@@ -58,13 +59,23 @@ spec:
           volumeMounts:
             - {name: member, mountPath: /etc/headroom/member, readOnly: true}
             - {name: tls, mountPath: /etc/headroom/tls, readOnly: true}
-            # gRPC unpacks its native libraries here.
+            # gRPC unpacks its native transport here.
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: member
           secret: {secretName: member1-kubeconfig}
         - name: tls
-          secret: {secretName: karmada-scheduler-estimator-cert}
+          projected:
+            sources:
+              # karmadactl makes the first Secret, and the plain manifests the second.
+              - secret:
+                  name: karmada-cert
+                  optional: true
+                  items:
+                    - {key: karmada.crt, path: tls.crt}
+                    - {key: karmada.key, path: tls.key}
+                    - {key: ca.crt, path: ca.crt}
+              - secret: {name: karmada-scheduler-estimator-cert, optional: true}
         - name: tmp
           emptyDir: {}
 ---

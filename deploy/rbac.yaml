@@ -24,7 +24,10 @@ rules:
       - services
     verbs: [list, watch]
   - apiGroups: [apps]
-    resources: [replicasets, statefulsets]
+    resources: [deployments, replicasets, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, devicetaintrules, resourceclaims, resourceclaimtemplates, resourceslices]
     verbs: [list, watch]
   - apiGroups: [scheduling.k8s.io]
     resources: [priorityclasses]

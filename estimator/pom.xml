@@ -6,15 +6,11 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-estimator</artifactId>
   <description>The capacity questions: replicas, binpacking, scale-up, scale-down, outages and fleets.</description>
-
-  <properties>
-    <module.name>dev.headroom.estimator</module.name>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -27,8 +23,37 @@
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>
-      <artifactId>headroom-testkit</artifactId>
+      <artifactId>headroom-fixtures</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-reference</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The test kit depends on this module, so these tests get its PlanReplay as source. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../testkit/src/main/java/dev/headroom/testkit</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/**/*.java</include>
+                <include>PlanReplay.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -9,7 +9,10 @@ items:
     name: general-a-1
     labels:
       kubernetes.io/hostname: general-a-1
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-a
       pool: general-a
   status:
@@ -21,7 +24,10 @@ items:
     name: general-a-2
     labels:
       kubernetes.io/hostname: general-a-2
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-a
       pool: general-a
   status:
@@ -33,7 +39,10 @@ items:
     name: general-b-1
     labels:
       kubernetes.io/hostname: general-b-1
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-b
       pool: general-b
   status:
@@ -45,7 +54,10 @@ items:
     name: general-b-2
     labels:
       kubernetes.io/hostname: general-b-2
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-b
       pool: general-b
   status:
@@ -57,7 +69,10 @@ items:
     name: general-c-1
     labels:
       kubernetes.io/hostname: general-c-1
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-c
       pool: general-c
   status:
@@ -69,7 +84,10 @@ items:
     name: general-c-2
     labels:
       kubernetes.io/hostname: general-c-2
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: m5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-c
       pool: general-c
   status:
@@ -81,7 +99,10 @@ items:
     name: memory-a-1
     labels:
       kubernetes.io/hostname: memory-a-1
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: r5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-a
       pool: memory-a
   status:
@@ -93,7 +114,10 @@ items:
     name: memory-a-2
     labels:
       kubernetes.io/hostname: memory-a-2
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: r5.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-a
       pool: memory-a
   status:
@@ -105,7 +129,10 @@ items:
     name: gpu-a-1
     labels:
       kubernetes.io/hostname: gpu-a-1
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
       node.kubernetes.io/instance-type: g4dn.2xlarge
+      topology.kubernetes.io/region: region-1
       topology.kubernetes.io/zone: zone-a
       pool: gpu-a
   spec: {taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]}

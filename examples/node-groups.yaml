@@ -10,7 +10,10 @@ spec:
   template:
     metadata:
       labels:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64
         node.kubernetes.io/instance-type: m5.2xlarge
+        topology.kubernetes.io/region: region-1
         topology.kubernetes.io/zone: zone-a
         pool: general-a
     status:
@@ -27,7 +30,10 @@ spec:
   template:
     metadata:
       labels:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64
         node.kubernetes.io/instance-type: m5.2xlarge
+        topology.kubernetes.io/region: region-1
         topology.kubernetes.io/zone: zone-b
         pool: general-b
     status:
@@ -44,7 +50,10 @@ spec:
   template:
     metadata:
       labels:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64
         node.kubernetes.io/instance-type: m5.2xlarge
+        topology.kubernetes.io/region: region-1
         topology.kubernetes.io/zone: zone-c
         pool: general-c
     status:
@@ -61,7 +70,10 @@ spec:
   template:
     metadata:
       labels:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64
         node.kubernetes.io/instance-type: r5.2xlarge
+        topology.kubernetes.io/region: region-1
         topology.kubernetes.io/zone: zone-a
         pool: memory-a
     status:
@@ -78,7 +90,10 @@ spec:
   template:
     metadata:
       labels:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64
         node.kubernetes.io/instance-type: g4dn.2xlarge
+        topology.kubernetes.io/region: region-1
         topology.kubernetes.io/zone: zone-a
         pool: gpu-a
     spec: {taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]}

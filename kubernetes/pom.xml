@@ -6,14 +6,13 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-kubernetes</artifactId>
   <description>Reads manifests, dumps and live clusters into the model.</description>
 
   <properties>
-    <module.name>dev.headroom.kubernetes</module.name>
     <fabric8.version>7.9.0</fabric8.version>
   </properties>
 
@@ -22,17 +21,45 @@
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-estimator</artifactId>
     </dependency>
-    <!-- The two parsers are at the versions that fabric8 brings. -->
+    <!-- The parsers are at the versions that fabric8 brings. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.21.4</version>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
+    </dependency>
+    <!-- The JDK's client has no SOCKS, no other server name and no pings, which kubeconfigs need. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <version>5.5.1</version>
+      <exclusions>
+        <!-- On the module path it has the name of a jar of gRPC's. -->
+        <exclusion>
+          <groupId>org.jetbrains</groupId>
+          <artifactId>annotations</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <!-- Only for callers' own clients and objects. Others may exclude io.fabric8:*. -->
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>

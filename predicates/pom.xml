@@ -6,15 +6,11 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-predicates</artifactId>
   <description>The scheduler's plugin framework, its filters and its scores.</description>
-
-  <properties>
-    <module.name>dev.headroom.predicates</module.name>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -22,8 +18,12 @@
       <artifactId>headroom-snapshot</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.headroom</groupId>
-      <artifactId>headroom-testkit</artifactId>
+      <artifactId>headroom-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -6,14 +6,13 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-service</artifactId>
   <description>The gRPC estimator, server and client.</description>
 
   <properties>
-    <module.name>dev.headroom.service</module.name>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <prometheus.version>1.10.0</prometheus.version>
@@ -63,6 +62,11 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
       <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -6,15 +6,11 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-snapshot</artifactId>
   <description>Forkable cluster state.</description>
-
-  <properties>
-    <module.name>dev.headroom.snapshot</module.name>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -27,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>
-      <artifactId>headroom-testkit</artifactId>
+      <artifactId>headroom-fixtures</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

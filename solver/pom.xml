@@ -6,15 +6,11 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-solver</artifactId>
   <description>Column generation for tight packing.</description>
-
-  <properties>
-    <module.name>dev.headroom.solver</module.name>
-  </properties>
 
   <dependencies>
     <dependency>
@@ -25,6 +21,11 @@
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
       <version>57.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-fixtures</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>

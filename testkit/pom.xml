@@ -6,20 +6,26 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>headroom-testkit</artifactId>
-  <description>Seeded random clusters for the property tests. Not published.</description>
-
-  <properties>
-    <module.name>dev.headroom.testkit</module.name>
-  </properties>
+  <description>Property tests with jqwik: random clusters, replays of plans, and a contract for plugins.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.headroom</groupId>
-      <artifactId>headroom-core</artifactId>
+      <artifactId>headroom-kubernetes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -3,10 +3,18 @@
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- A stranger's project. check-install copies it elsewhere, and adds the README's example. -->
+  <!-- A stranger's programs. check-install copies them elsewhere, and adds the examples' sources. -->
   <groupId>org.example</groupId>
   <artifactId>embedder</artifactId>
   <version>1</version>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>engine</module>
+    <module>autoscaler</module>
+    <module>tenant-racks</module>
+    <module>everything</module>
+  </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -24,13 +32,6 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>dev.headroom</groupId>
-      <artifactId>headroom-estimator</artifactId>
-    </dependency>
-  </dependencies>
 
   <build>
     <plugins>

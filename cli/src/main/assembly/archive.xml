@@ -20,6 +20,12 @@
       <destName>kubectl-headroom</destName>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>${project.basedir}/src/main/sh/from-archive</source>
+      <outputDirectory>.</outputDirectory>
+      <destName>headroom</destName>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -32,6 +38,9 @@
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>

@@ -3,10 +3,9 @@ package dev.headroom.benchmarks;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.Placement;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.reference.NaiveReference;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.NodeInfo;
 import java.util.HashMap;
@@ -36,7 +35,13 @@ final class Answers {
     requireEqual(placements.size(), podCount, "the number of pods placed");
     Optional<String> refused =
         new NaiveReference(PredicateChecker.standard())
-            .firstRefused(snapshot, newNodes, NodeTemplate::of, placements);
+            .firstRefused(
+                snapshot,
+                newNodes,
+                node -> List.of(),
+                placements.stream()
+                    .map(each -> new NaiveReference.Binding(each.pod(), each.node()))
+                    .toList());
     require(refused.isEmpty(), "the plan does not replay: " + refused);
   }
 

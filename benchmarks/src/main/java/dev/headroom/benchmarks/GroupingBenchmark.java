@@ -1,12 +1,17 @@
 package dev.headroom.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
+import dev.headroom.core.Resources;
 import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.binpacking.BinpackingEstimator;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -27,6 +32,10 @@ public class GroupingBenchmark {
   @Param({"shared", "own"})
   public String labels = "shared";
 
+  /** The readers give like pods one spec. An embedder may build each pod's {@code own}. */
+  @Param({"shared", "own"})
+  public String specs = "shared";
+
   private final BinpackingEstimator estimator =
       new BinpackingEstimator(PredicateChecker.standard());
   private final ClusterSnapshot snapshot = new DeltaClusterSnapshot();
@@ -39,7 +48,25 @@ public class GroupingBenchmark {
     if (labels.equals("own")) {
       pods = pods.stream().map(HardWorkloads::withOwnLabel).toList();
     }
+    if (specs.equals("own")) {
+      pods = pods.stream().map(GroupingBenchmark::withOwnSpec).toList();
+    }
     Answers.requireEqual(group().size(), 2, "the number of groups");
+  }
+
+  /** Returns an equal pod whose spec, requests, labels and owner are new objects. */
+  private static Pod withOwnSpec(Pod pod) {
+    Resources requests = pod.spec().requests();
+    Owner owner = requireNonNull(pod.controller());
+    return Pod.builder(pod.name())
+        .labels(new HashMap<>(pod.labels()))
+        .controller(new Owner(owner.kind(), owner.name()))
+        .requests(
+            Resources.CPU,
+            requests.get(Resources.CPU) + "m",
+            Resources.MEMORY,
+            Long.toString(requests.get(Resources.MEMORY)))
+        .build();
   }
 
   @Benchmark

@@ -3,8 +3,6 @@ package dev.headroom.benchmarks;
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Labels;
 import dev.headroom.core.Pod;
-import dev.headroom.estimator.Placement;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.outage.OutageReport;
 import dev.headroom.estimator.outage.OutageSimulator;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
@@ -13,6 +11,7 @@ import dev.headroom.estimator.scaledown.ScaleDownPlan;
 import dev.headroom.estimator.scaledown.ScaleDownPlanner;
 import dev.headroom.estimator.scaledown.ScaleDownRequest;
 import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.reference.NaiveReference;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import java.util.List;
@@ -62,16 +61,16 @@ public class LargeClusterBenchmark {
   private void check(ScaleDownPlan plan) {
     ClusterSnapshot replay = snapshot.branch();
     for (ScaleDownPlan.Removal removal : plan.removable()) {
-      List<Placement> moves =
+      List<NaiveReference.Binding> moves =
           removal.moves().stream()
-              .map(move -> new Placement(move.pod().replacement(), move.node()))
+              .map(move -> new NaiveReference.Binding(move.pod().replacement(), move.node()))
               .toList();
       Answers.requireEqual(
           moves.size(),
           replay.removeNode(removal.node()).podCount(),
           "the moves from " + removal.node());
       Answers.require(
-          new NaiveReference(checker).place(replay, moves).isEmpty(),
+          new NaiveReference(checker).bind(replay, moves).isEmpty(),
           "the moves from " + removal.node() + " do not replay");
     }
     Answers.require(

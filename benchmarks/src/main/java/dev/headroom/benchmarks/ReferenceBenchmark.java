@@ -7,10 +7,10 @@ import dev.headroom.core.Workload;
 import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.binpacking.BinpackingEstimator;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.Refusal;
+import dev.headroom.reference.NaiveReference;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
@@ -94,14 +94,17 @@ public class ReferenceBenchmark {
   }
 
   private int naiveBinpack() {
-    return reference.binpack(snapshot, groups, template, Integer.MAX_VALUE).nodes().size();
+    List<Pod> pods = groups.stream().flatMap(group -> group.pods().stream()).toList();
+    return reference
+        .binpack(snapshot, pods, template.node(), template.daemons(), Integer.MAX_VALUE)
+        .nodes()
+        .size();
   }
 
   @Benchmark
   public int replicas() {
-    return (naive
-            ? reference.replicas(snapshot, probe, Integer.MAX_VALUE)
-            : new ReplicaEstimator(checker).estimate(snapshot, probe))
-        .replicas();
+    return naive
+        ? reference.replicas(snapshot, probe, Integer.MAX_VALUE).count()
+        : new ReplicaEstimator(checker).estimate(snapshot, probe).replicas();
   }
 }

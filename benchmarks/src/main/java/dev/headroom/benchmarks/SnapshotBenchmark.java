@@ -28,9 +28,14 @@ public class SnapshotBenchmark {
   @Param({"seen", "unseen"})
   public String shape = "seen";
 
+  /** With {@code antiaffinity}, 15,000 of the running pods keep one replica per host. */
+  @Param({"antiaffinity", "plain"})
+  public String running = "antiaffinity";
+
   private final PredicateChecker checker = PredicateChecker.standard();
-  private final ClusterSnapshot snapshot = DeltaClusterSnapshot.of(Workloads.large(1));
+  private ClusterSnapshot snapshot = new DeltaClusterSnapshot();
   private Probes probes = new Probes("seen", "plain");
+  private Probes tooBig = probes;
 
   /** The same snapshot under open forks, each of which has made a change. */
   @State(Scope.Thread)
@@ -50,17 +55,22 @@ public class SnapshotBenchmark {
 
   @Setup
   public void setUp() {
+    snapshot =
+        DeltaClusterSnapshot.of(
+            running.equals("plain") ? Workloads.largeWithoutRules() : Workloads.large(1));
     // A snapshot in use has indexes, and every change must keep them current.
     for (String rule : List.of("one-per-host", "spread")) {
       checker.findNode(snapshot, Workloads.probe("svc-1", rule, 0));
     }
     probes = new Probes(shape, "plain");
+    tooBig = new Probes(shape, "too-big");
     forkAndAdd();
     Answers.requireEqual(snapshot.node(NODE).orElseThrow().podCount(), 31, "the pods in the fork");
     snapshot.revert();
     Answers.require(forkScheduleOnNamedNodeRevert(), "the node refused the pod");
     Answers.require(
         forkScheduleOnAnyNodeRevert().equals("node-00000"), "the first node refused the pod");
+    Answers.require(!forkFindNoNodeRevert(), "a node took a pod that is too big");
     Answers.requireEqual(
         snapshot.nodes().stream().mapToInt(NodeInfo::podCount).sum(),
         150_000,
@@ -98,5 +108,14 @@ public class SnapshotBenchmark {
     snapshot.forceAddPod(pod, node);
     snapshot.revert();
     return node;
+  }
+
+  /** The worst case of scheduling on any node: every node refuses. */
+  @Benchmark
+  public boolean forkFindNoNodeRevert() {
+    snapshot.fork();
+    boolean found = checker.findNode(snapshot, tooBig.next()).isPresent();
+    snapshot.revert();
+    return found;
   }
 }

@@ -110,6 +110,7 @@ public final class Suite {
             "-XX:+UseParallelGC",
             "-XX:+AlwaysPreTouch",
             "-D" + Traces.FOLDER + "=" + System.getProperty(Traces.FOLDER, ""))
-        .addProfiler(GCProfiler.class);
+        .addProfiler(GCProfiler.class)
+        .addProfiler(CpuProfiler.class);
   }
 }

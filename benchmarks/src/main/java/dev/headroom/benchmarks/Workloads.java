@@ -61,10 +61,19 @@ public final class Workloads {
     return running(5000 * scale);
   }
 
+  /** {@code large}, but no pod has anti-affinity. */
+  static Cluster largeWithoutRules() {
+    return running(5000, (spec, app) -> {});
+  }
+
   /**
    * 30 pods a node, in services of 50 replicas; a tenth of the services keep one replica per host.
    */
   static Cluster running(int nodeCount) {
+    return running(nodeCount, Workloads::onePerHost);
+  }
+
+  private static Cluster running(int nodeCount, BiConsumer<PodSpec.Builder, String> ruleOfATenth) {
     Node machine = Node.builder("").allocatable("cpu", "32", "memory", "128Gi").build();
     List<Node> nodes = new ArrayList<>();
     for (int i = 0; i < nodeCount; i++) {
@@ -80,7 +89,7 @@ public final class Workloads {
       String app = "svc-" + service;
       PodSpec.Builder spec = randomSize(sizes);
       if (service % 10 == 0) {
-        onePerHost(spec, app);
+        ruleOfATenth.accept(spec, app);
       }
       for (Pod pod : replicas(app, spec, REPLICAS_PER_SERVICE)) {
         pods.add(
@@ -112,20 +121,23 @@ public final class Workloads {
   }
 
   /**
-   * Returns a pod of about 1 CPU and 2 GiB under the rule {@code plain}, {@code one-per-host} or
-   * {@code spread}.
+   * Returns a pod of about 1 CPU and 2 GiB under the rule {@code plain}, {@code one-per-host},
+   * {@code spread} or {@code host-port}. With {@code too-big} it has 30 CPUs, which a node of
+   * {@code large} has, but not free.
    */
   static Pod probe(String app, String rule, long lessMemory) {
     PodSpec.Builder spec =
         PodSpec.builder()
             .container(
                 Container.of(
-                    Resources.of("cpu", "1").with(Resources.MEMORY, (2L << 30) - lessMemory)));
+                    Resources.of("cpu", rule.equals("too-big") ? "30" : "1")
+                        .with(Resources.MEMORY, (2L << 30) - lessMemory)));
     switch (rule) {
       case "one-per-host" -> onePerHost(spec, app);
       case "spread" -> spec.spread(overZones(app));
       case "host-port" -> spec.hostPort(HostPort.tcp(8080));
-      default -> Answers.require(rule.equals("plain"), "there is no rule named " + rule);
+      case "plain", "too-big" -> {}
+      default -> throw new IllegalArgumentException("there is no rule named " + rule);
     }
     return service(app, spec);
   }
@@ -175,7 +187,7 @@ public final class Workloads {
     spec.awayFrom(PodAffinityTerm.of(LabelSelector.of("app", app), Labels.HOSTNAME));
   }
 
-  private static SpreadConstraint overZones(String app) {
+  static SpreadConstraint overZones(String app) {
     return SpreadConstraint.of(1, Labels.ZONE, LabelSelector.of("app", app));
   }
 

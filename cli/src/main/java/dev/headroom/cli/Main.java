@@ -1,8 +1,8 @@
 package dev.headroom.cli;
 
 import dev.headroom.cli.internal.Cli;
-import dev.headroom.cli.internal.EscapedLog;
-import dev.headroom.cli.internal.Terminal;
+import dev.headroom.cli.internal.terminal.EscapedLog;
+import dev.headroom.cli.internal.terminal.Terminal;
 
 /** Starts the {@code headroom} command. */
 public final class Main {

@@ -102,13 +102,17 @@ class BrowserTest {
     "explain, -f examples/launch.yaml",
     "scale-up, -f examples/launch.yaml --node-groups examples/node-groups.yaml",
     "scale-down, --node-groups examples/node-groups.yaml",
-    "outage, --each topology.kubernetes.io/zone"
+    "outage, --each topology.kubernetes.io/zone",
+    "consolidate, --node-groups examples/node-groups.yaml",
+    "drain, -l pool=general-b --replace"
   })
   void eachQuestionShowsItsAnswerAndItsNodes(String name, String flags) throws IOException {
     String command = name + " " + flags + EXAMPLES;
     open(name, command);
-    assertThat(all("h1").get(0).getText()).isEqualTo(Run.of(command).out().split("\n")[0]);
-    assertThat(all("figure svg")).isNotEmpty().allMatch(chart -> chart.getSize().width > 200);
+    assertThat("## " + all("h1").get(0).getText())
+        .isEqualTo(Run.of(command + " -o markdown").out().split("\n")[0]);
+    assertThat(all("figure svg")).isNotEmpty().allMatch(WebElement::isDisplayed);
+    assertThat(all("figure:not(.timeline) svg")).noneMatch(chart -> chart.getSize().width <= 200);
   }
 
   @Test
@@ -128,7 +132,8 @@ class BrowserTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fit", "explain", "scale-up", "scale-down", "outage --each zone"})
+  @ValueSource(
+      strings = {"fit", "explain", "scale-up", "scale-down", "outage --each zone", "report"})
   void hostileNamesStayText(String command) throws IOException {
     String name = Samples.HOSTILE;
     Path cluster =
@@ -137,9 +142,10 @@ class BrowserTest {
             Samples.node(name, "zone: \"" + name + "\"", "cpu: 2, memory: 1Gi, pods: 9"),
             Samples.pod(name, name, "cpu: 1"));
     Path workload = Samples.file(folder, Samples.deployment(name, 2, "cpu: 1"));
-    boolean takesFiles = !command.startsWith("scale-down") && !command.startsWith("outage");
+    boolean takesFiles = List.of("fit", "explain", "scale-up").contains(command);
     open("hostile", command + " --cluster " + cluster + (takesFiles ? " -f " + workload : ""));
-    assertThat(all("body").get(0).getText()).contains("<img src=x onerror=alert(1)></td>\"'");
+    assertThat(all("body").get(0).getDomProperty("textContent"))
+        .contains("<img src=x onerror=alert(1)></td>\"'");
   }
 
   @Test

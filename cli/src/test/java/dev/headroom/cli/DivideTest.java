@@ -23,6 +23,11 @@ class DivideTest {
       """;
   private static final String NODE =
       "{apiVersion: v1, kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: %s, pods: 99}}}";
+  private static final String KARMADA =
+      """
+      {apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s, %s}, spec: {taints: [%s]},
+       status: {conditions: [{type: Ready, status: '%s'}], resourceSummary: {allocatable: {cpu: 16, pods: 110}}}}
+      """;
   private static final String QUOTA =
       "{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 2}}}";
   private static final String STUCK =
@@ -88,6 +93,97 @@ class DivideTest {
   })
   void assigns(String flags, String assigned) {
     assertThat(column(divide(flags + " -o json").json(), "assigned")).isEqualTo(assigned);
+  }
+
+  /** Makes a and b Karmada Clusters with room for 16 each, of which b is healthy. */
+  private void karmadaMembers(String metadata, String taints, String ready) throws IOException {
+    members =
+        (" --member a=" + file(KARMADA.formatted("a", metadata, taints, ready)))
+            + (" --member b=" + file(KARMADA.formatted("b", "", "", "True")));
+    web = " -f " + file(WEB.formatted("web", 10, 1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--previous a=2 --previous b=2, 2 8",
+    "--previous a=2 --previous b=2 --strategy aggregated, 2 8",
+    "--previous a=2 --previous b=2 --strategy static, 2 8",
+    "--previous a=2 --previous b=2 --strategy static --weight a=9 b=1, 2 8",
+    "--previous a=2 --previous b=2 --strategy duplicated, 2 10",
+    "--previous a=2 --previous b=2 --score a=9 --score b=1, 2 8",
+    "--previous a=2 --previous b=2 --fresh, 1 9",
+    "--previous a=4 --previous b=4 --replicas 4, 2 2",
+    "--previous a=4 --replicas 3 --strategy duplicated, 3 3",
+    "--strategy dynamic, 0 10",
+    "--strategy aggregated, 0 10",
+    "--strategy duplicated, 0 10",
+    "--strategy static --weight a=1, 0 10",
+    "--together, 0 1"
+  })
+  void anUnreadyMemberGetsNoNewReplicas(String flags, String assigned) throws IOException {
+    karmadaMembers("", "{key: cluster.karmada.io/not-ready, effect: NoSchedule}", "False");
+    Run run = divide(flags + " --check -o json");
+    assertThat(column(run.json(), "assigned")).isEqualTo(assigned);
+    assertThat(run.status()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          '' | '' | False | 2 8 | not ready
+          '' | '' | Unknown | 2 8 | not ready
+          '' | {key: k, value: v, effect: NoSchedule} | True | 2 8 | tainted k=v:NoSchedule
+          '' | {key: k, effect: NoExecute, timeAdded: null} | True | 2 8 | tainted k:NoExecute
+          deletionTimestamp: "2025-01-01T00:00:00Z" | '' | True | 0 10 | being deleted
+          """)
+  void saysWhyAMemberIsClosed(
+      String metadata, String taints, String ready, String assigned, String reason)
+      throws IOException {
+    karmadaMembers(metadata, taints, ready);
+    String flags = "--previous a=2 --previous b=2";
+    JsonNode report = divide(flags + " -o json").json();
+    assertThat(column(report, "assigned")).isEqualTo(assigned);
+    assertThat(column(report, "available")).isEqualTo("0 16");
+    assertThat(column(report, "limitedBy")).isEqualTo("status summary");
+    assertThat(column(report, "closed")).isEqualTo(reason + " -");
+    assertThat(divide(flags).out()).contains("a is " + reason + ", so it gets no new replicas");
+  }
+
+  @Test
+  void aPreferenceClosesNoMember() throws IOException {
+    karmadaMembers("deletionTimestamp: null", "{key: k, effect: PreferNoSchedule}", "True");
+    assertThat(column(divide("-o json").json(), "assigned")).isEqualTo("5 5");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"duplicated", "static", "dynamic", "aggregated"})
+  void refusesWhenEveryMemberIsClosed(String strategy) throws IOException {
+    // A file's only Cluster describes the member, whatever its name.
+    members = " --member a=" + file(KARMADA.formatted("other", "", "", "False"));
+    Run run = divide("--previous a=2 --check -o json --strategy " + strategy);
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.json().get("shortfall").asInt()).isEqualTo(7);
+    assertThat(column(run.json(), "assigned")).isEqualTo("2");
+  }
+
+  @Test
+  void namesTheSummaryWhereItIsBelowTheAccurateEstimate() throws IOException {
+    String graded =
+        """
+        {apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: a},
+         spec: {resourceModels: [{grade: 0, ranges: [{name: cpu, min: 0, max: 1}]}]},
+         status: {resourceSummary: {allocatable: {cpu: 8, pods: 110}, allocatableModelings: [{grade: 0, count: 1}]}}}
+        """;
+    members = " --member a=" + file(graded, NODE.formatted("a1", "7900m"));
+    web = " -f " + file(WEB.formatted("web", 2, "100m"));
+    JsonNode report = divide("-o json").json();
+    assertThat(column(report, "available")).isEqualTo("0");
+    assertThat(column(report, "source")).isEqualTo("accurate");
+    assertThat(column(report, "limitedBy")).isEqualTo("summary");
+    assertThat(divide("").out())
+        .contains("a is held to 0 replicas of default/web by its summary", "estimate is 79.");
   }
 
   @Test

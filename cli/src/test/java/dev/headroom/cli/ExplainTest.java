@@ -53,7 +53,8 @@ class ExplainTest {
     Run.withInput(NODES + pod("old", "small", ""), "explain --cluster - -o json -f " + workload)
         .assertJson(
             """
-            {pods: [{name: default/web, feasibleNodes: [], reasons: {}, scores: [],
+            {pods: [{name: default/web, feasibleNodes: [], reasons: {}, binding: [], scores: [],
+                     nearest: [], fixes: [], dismissed: [],
                      podReason: 'persistentvolumeclaim "lost" not found'}],
              warnings: []}
             """);

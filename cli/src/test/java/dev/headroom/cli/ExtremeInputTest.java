@@ -8,7 +8,7 @@ import static dev.headroom.cli.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.headroom.cli.internal.command.Packing;
+import dev.headroom.cli.internal.scaleup.Packing;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

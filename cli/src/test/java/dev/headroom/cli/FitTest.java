@@ -33,9 +33,9 @@ class FitTest {
             """
             {workloads: [
                {name: shop/z, replicas: 5, wanted: 1, nodes: {a: 2, b: 3},
-                reasons: {Insufficient cpu: 2}},
+                reasons: {Insufficient cpu: 2}, binding: [Insufficient cpu]},
                {name: shop/a, replicas: 1, wanted: 9, nodes: {b: 1},
-                reasons: {Insufficient cpu: 2}}],
+                reasons: {Insufficient cpu: 2}, binding: [Insufficient cpu]}],
              warnings: []}
             """);
   }
@@ -128,5 +128,15 @@ class FitTest {
     assertThat(fit(web, flags + "13:00:30+01:00").json().at("/workloads/0/nodes/a").intValue())
         .isEqualTo(3);
     assertThat(fit(web, flags + "13:00:30Z").json().at("/workloads/0/nodes").has("a")).isFalse();
+  }
+
+  @Test
+  void aCountThatWasCutShortIsNoLackOfRoom() {
+    Run run =
+        fit(
+            deployment("z", 1, "cpu: 2") + deployment("a", 1, "cpu: 1"),
+            "--time-limit 1ms --check");
+    assertThat(run.out()).startsWith("A limit stopped the count of 2 of the 2 workloads.");
+    assertThat(run.status()).isOne();
   }
 }

@@ -65,12 +65,7 @@ class LauncherTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "dump.yaml, 9, false",
-    "a dump.yml, 11, true",
-    "dump.json, 11, false",
-    "dump.json, 201, true"
-  })
+  @CsvSource({"dump.yaml, 65, false", "a dump.yml, 201, true", "dump.json, 201, true"})
   void theOptimisingCompilerRunsForALargeFile(String name, long megabytes, boolean optimises)
       throws Exception {
     Path java = Files.writeString(home.resolve("bin/java"), "#!/bin/sh\necho \"$@\"\n");

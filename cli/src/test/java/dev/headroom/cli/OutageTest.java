@@ -33,9 +33,15 @@ class OutageTest {
         """
         {scenarios: [
            {name: a, lostNodes: [large], displaced: 2,
-            stranded: [{pod: default/big,
-                        reasons: {Insufficient cpu: 1, node(s) had untolerated taint(s): 1}}]},
-           {name: b, lostNodes: [small], displaced: 1, stranded: []}],
+            stranded: [{pod: default/big, binding: [Insufficient cpu],
+                        reasons: {Insufficient cpu: 1, node(s) had untolerated taint(s): 1}}],
+            passes: false, brokenBudgets: [],
+            workloads: [{name: default/r, kind: ReplicaSet,
+                         replicas: 3, ready: 3, left: 1, rescheduled: 2, recovered: 2}]},
+           {name: b, lostNodes: [small], displaced: 1, stranded: [],
+            passes: true, brokenBudgets: [], workloads: []}],
+         workloads: [{name: default/r, kind: ReplicaSet, scenario: a,
+                      replicas: 3, ready: 3, left: 1, rescheduled: 2, recovered: 2}],
          warnings: []}
         """);
     assertThat(outage("--each zone").out())

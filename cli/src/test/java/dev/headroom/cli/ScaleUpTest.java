@@ -67,10 +67,12 @@ class ScaleUpTest {
   @Test
   void tightNeedsFewerNodesThanFirstFit() {
     String pods = deployment("four", 4, "cpu: 4") + deployment("three", 8, "cpu: 3");
-    assertThat(plan(TEN, pods, "").get("newNodes").intValue()).isEqualTo(5);
+    assertThat(plan(TEN, pods, "--packing first-fit").get("newNodes").intValue()).isEqualTo(5);
+    assertThat(plan(TEN, pods, "--expander least-waste").get("newNodes").intValue()).isEqualTo(5);
+    assertThat(plan(TEN, pods, "").get("newNodes").intValue()).isEqualTo(4);
     assertThat(ask("scale-up", TEN, pods, "--packing tight").out())
         .startsWith("Add 4 nodes")
-        .contains("No plan can do with fewer nodes.", "only if the pods are placed as planned");
+        .contains("No plan can cost less.", "only if the pods are placed as planned");
   }
 
   @Test

@@ -2,7 +2,7 @@ package dev.headroom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.cli.internal.command.Commands;
+import dev.headroom.cli.internal.Commands;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +18,7 @@ class UsageTest {
           fit --cluster examples/cluster.yaml              | --filename
           explain --cluster - --clustre x                  | Did you mean --cluster?
           explain --cluster - -o xml                       | not one of text, json, yaml, html
+          explain --cluster - -o prometheus                | not one of text, json, yaml, html
           explain --cluster - --now yesterday              | RFC 3339
           fit --cluster - -f x --time-limit 5              | --time-limit
           fit --cluster - -f -                             | standard input

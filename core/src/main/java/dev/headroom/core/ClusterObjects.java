@@ -1,34 +1,59 @@
 package dev.headroom.core;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.eclipse.collections.api.multimap.list.ImmutableListMultimap;
-import org.eclipse.collections.impl.list.mutable.FastList;
-import org.eclipse.collections.impl.map.mutable.UnifiedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A cluster's namespaces, volumes, budgets, quotas and the like, by class. Look-ups are O(1). */
+/**
+ * A cluster's namespaces, volumes, budgets, quotas and the like, by class. Immutable and
+ * thread-safe. A look-up or a change takes a few steps at any size. The first listing of a class
+ * sorts it, and the first after a change copies the list.
+ */
 public final class ClusterObjects {
   /** No objects at all. */
   public static final ClusterObjects NONE = new ClusterObjects(Map.of());
 
-  private static final Comparator<ClusterObject> BY_NAME =
-      Comparator.comparing(ClusterObject::namespace).thenComparing(ClusterObject::name);
-
-  /** The objects of one class. Unchanged kinds are shared between versions. */
+  /** The objects of one class. Unchanged kinds and namespaces are shared between versions. */
   private static final class Kind {
-    final Map<String, ClusterObject> byKey;
-    final List<ClusterObject> sorted;
-    final ImmutableListMultimap<String, ClusterObject> byNamespace;
+    static final Kind EMPTY = new Kind(new NameMap<>());
 
-    Kind(Map<String, ClusterObject> byKey) {
-      FastList<ClusterObject> all = FastList.newList(byKey.values()).sortThis(BY_NAME);
-      this.byKey = UnifiedMap.newMap(byKey);
-      this.sorted = List.copyOf(all);
-      this.byNamespace = all.groupBy(ClusterObject::namespace).toImmutable();
+    final NameMap<ObjectScope> byNamespace;
+    private volatile @Nullable List<ClusterObject> all;
+
+    Kind(NameMap<ObjectScope> byNamespace) {
+      this.byNamespace = byNamespace;
+    }
+
+    ObjectScope in(String namespace) {
+      return Objects.requireNonNullElse(byNamespace.get(namespace), ObjectScope.EMPTY);
+    }
+
+    Kind with(String namespace, String name, @Nullable ClusterObject object, Object editor) {
+      ObjectScope scope = in(namespace).with(name, object, editor);
+      return new Kind(byNamespace.with(namespace, scope.isEmpty() ? null : scope, editor));
+    }
+
+    List<ClusterObject> list() {
+      List<ClusterObject> known = all;
+      return known == null ? join() : known;
+    }
+
+    /** Callers tell an unchanged kind by its list's identity, so only one thread may make it. */
+    private synchronized List<ClusterObject> join() {
+      if (all == null) {
+        Map<String, ObjectScope> scopes = new TreeMap<>();
+        byNamespace.forEach(scopes::put);
+        List<ClusterObject> joined = new ArrayList<>();
+        scopes.values().forEach(scope -> joined.addAll(scope.list()));
+        all = List.copyOf(joined);
+      }
+      return all;
     }
   }
 
@@ -43,7 +68,7 @@ public final class ClusterObjects {
     return NONE.toBuilder().addAll(List.of(objects)).build();
   }
 
-  /** Returns a builder that starts from these objects. It copies only the classes it changes. */
+  /** Returns a builder that starts from these objects. It shares all that it does not change. */
   public Builder toBuilder() {
     return new Builder(kinds);
   }
@@ -58,21 +83,21 @@ public final class ClusterObjects {
     Kind kind = kinds.get(type);
     return kind == null
         ? Optional.empty()
-        : Optional.ofNullable(type.cast(kind.byKey.get(key(namespace, name))));
+        : Optional.ofNullable(type.cast(kind.in(namespace).get(name)));
   }
 
   /** Returns the objects of a class, by namespace and name. */
   @SuppressWarnings("unchecked") // A kind holds objects of its own class only.
   public <T extends ClusterObject> List<T> list(Class<T> type) {
     Kind kind = kinds.get(type);
-    return kind == null ? List.of() : (List<T>) kind.sorted;
+    return kind == null ? List.of() : (List<T>) kind.list();
   }
 
   /** Returns the objects of a class in one namespace, by name. */
   @SuppressWarnings("unchecked") // A kind holds objects of its own class only.
   public <T extends ClusterObject> List<T> list(Class<T> type, String namespace) {
     Kind kind = kinds.get(type);
-    return kind == null ? List.of() : (List<T>) kind.byNamespace.get(namespace).castToList();
+    return kind == null ? List.of() : (List<T>) kind.in(namespace).list();
   }
 
   /** Returns a namespace's labels; one that is not listed has its name label only. */
@@ -82,23 +107,18 @@ public final class ClusterObjects {
         .labels();
   }
 
-  private static String key(String namespace, String name) {
-    return namespace.isEmpty() ? name : namespace + "/" + name;
-  }
-
   /** Builds {@link ClusterObjects}. Not thread-safe. */
   public static final class Builder {
-    private final Map<Class<?>, Kind> original;
-    private final Map<Class<?>, Map<String, ClusterObject>> changed = new HashMap<>();
+    private final Map<Class<?>, Kind> kinds;
+    private Object editor = new Object();
 
     private Builder(Map<Class<?>, Kind> original) {
-      this.original = original;
+      this.kinds = new HashMap<>(original);
     }
 
     /** Adds an object, in place of any with the same class, namespace and name. */
     public Builder add(ClusterObject object) {
-      editable(object.getClass()).put(key(object.namespace(), object.name()), object);
-      return this;
+      return set(object.getClass(), object.namespace(), object.name(), object);
     }
 
     /** Adds each of some objects. */
@@ -111,24 +131,19 @@ public final class ClusterObjects {
 
     /** Removes an object, if it is there. */
     public Builder remove(Class<? extends ClusterObject> type, String namespace, String name) {
-      editable(type).remove(key(namespace, name));
+      return set(type, namespace, name, null);
+    }
+
+    private Builder set(
+        Class<?> type, String namespace, String name, @Nullable ClusterObject object) {
+      kinds.put(type, kinds.getOrDefault(type, Kind.EMPTY).with(namespace, name, object, editor));
       return this;
     }
 
-    private Map<String, ClusterObject> editable(Class<?> type) {
-      return changed.computeIfAbsent(
-          type,
-          unused -> {
-            Kind kind = original.get(type);
-            return kind == null ? new HashMap<>() : new HashMap<>(kind.byKey);
-          });
-    }
-
-    /** Returns the objects. O(n log n) in the size of the classes that changed. */
+    /** Returns the objects. O(classes). */
     public ClusterObjects build() {
-      Map<Class<?>, Kind> all = new HashMap<>(original);
-      changed.forEach((type, byKey) -> all.put(type, new Kind(byKey)));
-      return new ClusterObjects(all);
+      editor = new Object();
+      return new ClusterObjects(new HashMap<>(kinds));
     }
   }
 }

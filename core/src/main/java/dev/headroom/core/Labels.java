@@ -76,6 +76,22 @@ public final class Labels extends AbstractMap<String, String> {
     return new Labels(keys, replaced);
   }
 
+  /** Returns a copy with some labels added or replaced. O(entries). */
+  public Labels withAll(Labels more) {
+    String[] allKeys = new String[keys.length + more.keys.length];
+    String[] allTexts = new String[allKeys.length];
+    int size = 0;
+    for (int i = 0, j = 0; i < keys.length || j < more.keys.length; size++) {
+      int order =
+          i == keys.length ? 1 : j == more.keys.length ? -1 : keys[i].compareTo(more.keys[j]);
+      allKeys[size] = order < 0 ? keys[i] : more.keys[j];
+      allTexts[size] = order < 0 ? texts[i] : more.texts[j];
+      i += order <= 0 ? 1 : 0;
+      j += order >= 0 ? 1 : 0;
+    }
+    return new Labels(Arrays.copyOf(allKeys, size), Arrays.copyOf(allTexts, size));
+  }
+
   private static String[] inserted(String[] array, int index, String element) {
     String[] result = Arrays.copyOf(array, array.length + 1);
     System.arraycopy(array, index, result, index + 1, array.length - index);

@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of like nodes that can grow and shrink. */
 public final class NodeGroup {
+  /**
+   * The annotation that puts a node in the group that it names, whatever the selectors say. A
+   * planned node has it if its labels alone would not put it in its group.
+   */
+  public static final String MEMBER_OF = "headroom.dev/node-group";
+
   private final String name;
   private final Node template;
   private final int minSize;
@@ -13,6 +19,7 @@ public final class NodeGroup {
   private final LabelSelector members;
   private final @Nullable Double pricePerHour;
   private final int priority;
+  private final @Nullable NodePool pool;
 
   private NodeGroup(Builder builder) {
     this.name = builder.name;
@@ -23,16 +30,11 @@ public final class NodeGroup {
     this.members = builder.members;
     this.pricePerHour = builder.pricePerHour;
     this.priority = builder.priority;
+    this.pool = builder.pool;
     if (minSize < 0 || maxSize < minSize || targetSize < 0) {
       throw new IllegalArgumentException(
-          "node group "
-              + name
-              + ": sizes must not be negative, nor minSize above maxSize, but minSize is "
-              + minSize
-              + ", maxSize "
-              + maxSize
-              + " and targetSize "
-              + targetSize);
+          "node group %s: sizes must not be negative, nor minSize above maxSize, but minSize is %s, maxSize %s and targetSize %s"
+              .formatted(name, minSize, maxSize, targetSize));
     }
     if (pricePerHour != null && (pricePerHour < 0 || !Double.isFinite(pricePerHour))) {
       throw new IllegalArgumentException(
@@ -90,9 +92,19 @@ public final class NodeGroup {
     return priority;
   }
 
+  /** Returns the pool of which the group is one offering, or null if it stands alone. */
+  public @Nullable NodePool pool() {
+    return pool;
+  }
+
+  /** Returns the name that people know it by: its pool's, or else its own. */
+  public String displayName() {
+    return pool == null ? name : pool.name();
+  }
+
   /** Returns whether a present node belongs to the group. */
   public boolean contains(Node node) {
-    return members.matches(node.labels());
+    return members.matches(node.labels()) || name.equals(node.annotations().get(MEMBER_OF));
   }
 
   @Override
@@ -106,7 +118,8 @@ public final class NodeGroup {
             && targetSize == that.targetSize
             && members.equals(that.members)
             && Objects.equals(pricePerHour, that.pricePerHour)
-            && priority == that.priority);
+            && priority == that.priority
+            && Objects.equals(pool, that.pool));
   }
 
   @Override
@@ -122,13 +135,14 @@ public final class NodeGroup {
   /** Builds a {@link NodeGroup}. Not thread-safe. */
   public static final class Builder {
     private final String name;
-    private final Node template;
+    private Node template;
     private int minSize;
     private int maxSize = Integer.MAX_VALUE;
     private int targetSize;
     private LabelSelector members = LabelSelector.NOTHING;
     private @Nullable Double pricePerHour;
     private int priority;
+    private @Nullable NodePool pool;
 
     private Builder(String name, Node template) {
       this.name = name;
@@ -144,6 +158,13 @@ public final class NodeGroup {
       members = original.members;
       pricePerHour = original.pricePerHour;
       priority = original.priority;
+      pool = original.pool;
+    }
+
+    /** Sets {@link NodeGroup#template}. */
+    public Builder template(Node value) {
+      template = value;
+      return this;
     }
 
     /** Sets {@link NodeGroup#minSize}. */
@@ -179,6 +200,12 @@ public final class NodeGroup {
     /** Sets {@link NodeGroup#priority}. */
     public Builder priority(int value) {
       priority = value;
+      return this;
+    }
+
+    /** Sets {@link NodeGroup#pool}. */
+    public Builder pool(@Nullable NodePool value) {
+      pool = value;
       return this;
     }
 

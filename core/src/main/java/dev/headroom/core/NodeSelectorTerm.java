@@ -25,12 +25,14 @@ public record NodeSelectorTerm(List<Requirement> labels, List<Requirement> field
 
   /** Returns whether the node meets every condition. O(conditions × labels). */
   public boolean matches(Node node) {
-    for (Requirement field : fields) {
+    for (int i = 0; i < fields.size(); i++) {
+      Requirement field = fields.get(i);
       if (!field.accepts(field.key().equals(NAME_FIELD) ? node.name() : "")) {
         return false;
       }
     }
-    for (Requirement label : labels) {
+    for (int i = 0; i < labels.size(); i++) {
+      Requirement label = labels.get(i);
       if (!label.accepts(node.labels().get(label.key()))) {
         return false;
       }

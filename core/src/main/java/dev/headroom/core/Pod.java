@@ -1,5 +1,6 @@
 package dev.headroom.core;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ public final class Pod {
   private final Labels annotations;
   private final @Nullable Owner controller;
   private final PodSpec spec;
+  private final PodImages images;
   private final String nodeName;
   private final PodStatus status;
 
@@ -32,6 +34,7 @@ public final class Pod {
     this.annotations = builder.annotations;
     this.controller = builder.controller;
     this.spec = builder.spec;
+    this.images = builder.images;
     this.nodeName = builder.nodeName;
     this.status = builder.status;
   }
@@ -76,6 +79,11 @@ public final class Pod {
     return spec;
   }
 
+  /** Returns the images that it runs. */
+  public PodImages images() {
+    return images;
+  }
+
   /** Returns the node that the pod is bound to or insists on, or an empty string. */
   public String nodeName() {
     return nodeName;
@@ -96,9 +104,23 @@ public final class Pod {
     return toBuilder().name(newName).build();
   }
 
-  /** Returns the pod that a controller would make in place of this one: pending, with no node. */
+  /**
+   * Returns the pod that a controller would make in place of this one: pending, with no node, and
+   * with ephemeral volumes of its own.
+   */
   public Pod replacement() {
-    return toBuilder().nodeName("").status(PodStatus.PENDING).spec(spec.unresized()).build();
+    PodSpec fresh = Renewal.of(spec);
+    if (!nodeName.isEmpty() && !spec.volumes().isEmpty()) {
+      List<PodVolume> volumes = spec.volumes().stream().map(Pod::renewed).toList();
+      fresh = volumes.equals(spec.volumes()) ? fresh : fresh.toBuilder().volumes(volumes).build();
+    }
+    return toBuilder().nodeName("").status(PodStatus.PENDING).spec(fresh).build();
+  }
+
+  private static PodVolume renewed(PodVolume volume) {
+    return volume instanceof PodVolume.OwnClaim own && own.ephemeral()
+        ? new PodVolume.OwnClaim(own.name(), own.template(), true, true)
+        : volume;
   }
 
   /** Returns whether the pod waits for a node. */
@@ -127,6 +149,7 @@ public final class Pod {
             && annotations.equals(that.annotations)
             && Objects.equals(controller, that.controller)
             && spec.equals(that.spec)
+            && images.equals(that.images)
             && nodeName.equals(that.nodeName)
             && status.equals(that.status));
   }
@@ -154,6 +177,7 @@ public final class Pod {
     private Labels annotations = Labels.NONE;
     private @Nullable Owner controller;
     private PodSpec spec = PodSpec.EMPTY;
+    private PodImages images = PodImages.NONE;
     private String nodeName = "";
     private PodStatus status = PodStatus.PENDING;
 
@@ -168,6 +192,7 @@ public final class Pod {
       annotations = original.annotations;
       controller = original.controller;
       spec = original.spec;
+      images = original.images;
       nodeName = original.nodeName;
       status = original.status;
     }
@@ -205,6 +230,12 @@ public final class Pod {
     /** Sets {@link Pod#spec}. */
     public Builder spec(PodSpec value) {
       spec = value;
+      return this;
+    }
+
+    /** Sets {@link Pod#images}. */
+    public Builder images(PodImages value) {
+      images = value;
       return this;
     }
 

@@ -1,9 +1,9 @@
 package dev.headroom.core;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +39,14 @@ public final class PodSpec {
   private final String schedulerName;
   private final boolean hasDeadline;
   private final List<String> unsimulated;
+  private final boolean preempts;
+  final List<PodTrait> traits;
   private final Resources requests;
   private final Resources heldRequests;
   private final int hash;
+
+  /** Computed on first use; a race only computes it twice. */
+  private @Nullable Resources scoredWhenBound;
 
   private PodSpec(Builder builder) {
     this.containers = List.copyOf(builder.containers);
@@ -66,28 +71,16 @@ public final class PodSpec {
     this.schedulerName = builder.schedulerName;
     this.hasDeadline = builder.hasDeadline;
     this.unsimulated = List.copyOf(builder.unsimulated);
-    PodTotals totals = new PodTotals(this);
+    this.preempts = builder.preempts;
+    this.traits = List.copyOf(builder.traits);
     try {
-      this.requests = totals.requests();
-      this.heldRequests = isResized() ? totals.held() : requests;
+      this.requests = new PodTotals(this).requests();
+      this.heldRequests = Renewal.isResized(this) ? new PodTotals(this).held() : requests;
     } catch (ArithmeticException e) {
       throw new IllegalArgumentException(
           "a pod's requests add up to more than " + Long.MAX_VALUE, e);
     }
-    this.hash =
-        Objects.hash(
-            requests,
-            hostPorts,
-            nodeSelector,
-            nodeAffinity,
-            preferredNodes,
-            podAffinity,
-            podAntiAffinity,
-            preferredPods,
-            spreadConstraints,
-            tolerations,
-            volumes,
-            priority);
+    this.hash = SpecEquality.hash(this);
   }
 
   /** Starts a spec that asks for nothing. */
@@ -190,6 +183,21 @@ public final class PodSpec {
     return priority;
   }
 
+  /** Returns false if its preemption policy is {@code Never}. */
+  public boolean preempts() {
+    return preempts;
+  }
+
+  /** Returns its trait of a class, if it has one. O(traits). */
+  public <T extends PodTrait> @Nullable T trait(Class<T> type) {
+    for (int i = 0; i < traits.size(); i++) {
+      if (traits.get(i).getClass() == type) {
+        return type.cast(traits.get(i));
+      }
+    }
+    return null;
+  }
+
   /** Returns the priority class, or an empty string. */
   public String priorityClassName() {
     return priorityClassName;
@@ -230,7 +238,15 @@ public final class PodSpec {
    * @param bound whether the pod is on a node; only then do pod-level requests count
    */
   public Resources scoredRequests(boolean bound) {
-    return new PodTotals(this).scored(bound);
+    if (!bound) {
+      return new PodTotals(this).scored(false);
+    }
+    Resources known = scoredWhenBound;
+    if (known == null) {
+      known = new PodTotals(this).scored(true);
+      scoredWhenBound = known;
+    }
+    return known;
   }
 
   /** Returns the whole pod's limits. O(containers). */
@@ -249,63 +265,10 @@ public final class PodSpec {
         && (nodeAffinity == null || nodeAffinity.matches(node));
   }
 
-  private boolean isResized() {
-    return isResized(containers) || isResized(initContainers);
-  }
-
-  private static boolean isResized(List<Container> all) {
-    for (Container container : all) {
-      if (container.allocated() != null) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Returns this spec without what the kubelet reported. */
-  PodSpec unresized() {
-    return isResized()
-        ? toBuilder()
-            .containers(unresized(containers))
-            .initContainers(unresized(initContainers))
-            .resizeInfeasible(false)
-            .build()
-        : this;
-  }
-
-  private static List<Container> unresized(List<Container> all) {
-    return all.stream()
-        .map(each -> new Container(each.requests(), each.limits(), each.sidecar(), null))
-        .toList();
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other
-        || (other instanceof PodSpec that
-            && hash == that.hash
-            && containers.equals(that.containers)
-            && initContainers.equals(that.initContainers)
-            && podRequests.equals(that.podRequests)
-            && podLimits.equals(that.podLimits)
-            && overhead.equals(that.overhead)
-            && resizeInfeasible == that.resizeInfeasible
-            && hostPorts.equals(that.hostPorts)
-            && nodeSelector.equals(that.nodeSelector)
-            && Objects.equals(nodeAffinity, that.nodeAffinity)
-            && preferredNodes.equals(that.preferredNodes)
-            && tolerations.equals(that.tolerations)
-            && podAffinity.equals(that.podAffinity)
-            && podAntiAffinity.equals(that.podAntiAffinity)
-            && preferredPods.equals(that.preferredPods)
-            && spreadConstraints.equals(that.spreadConstraints)
-            && volumes.equals(that.volumes)
-            && localVolumes.equals(that.localVolumes)
-            && priority == that.priority
-            && priorityClassName.equals(that.priorityClassName)
-            && schedulerName.equals(that.schedulerName)
-            && hasDeadline == that.hasDeadline
-            && unsimulated.equals(that.unsimulated));
+        || (other instanceof PodSpec that && hash == that.hash && SpecEquality.equal(this, that));
   }
 
   @Override
@@ -342,6 +305,8 @@ public final class PodSpec {
     private String schedulerName = DEFAULT_SCHEDULER;
     private boolean hasDeadline;
     private final List<String> unsimulated = new ArrayList<>();
+    private boolean preempts = true;
+    private final List<PodTrait> traits = new ArrayList<>();
 
     private Builder() {}
 
@@ -368,6 +333,8 @@ public final class PodSpec {
       schedulerName = original.schedulerName;
       hasDeadline = original.hasDeadline;
       unsimulated.addAll(original.unsimulated);
+      preempts = original.preempts;
+      traits.addAll(original.traits);
     }
 
     /** Replaces {@link PodSpec#containers}. */
@@ -534,6 +501,26 @@ public final class PodSpec {
     /** Sets {@link PodSpec#priority}. */
     public Builder priority(int value) {
       priority = value;
+      return this;
+    }
+
+    /** Sets {@link PodSpec#preempts}. */
+    public Builder preempts(boolean value) {
+      preempts = value;
+      return this;
+    }
+
+    /** Adds a trait, in place of any of its class. */
+    public Builder trait(PodTrait one) {
+      traits.removeIf(each -> each.getClass() == one.getClass());
+      traits.add(one);
+      traits.sort(Comparator.comparing(each -> each.getClass().getName()));
+      return this;
+    }
+
+    /** Removes its trait of a class, if it has one. */
+    public Builder withoutTrait(Class<? extends PodTrait> type) {
+      traits.removeIf(type::isInstance);
       return this;
     }
 

@@ -29,13 +29,18 @@ final class PodTotals {
   }
 
   Resources held() {
-    return requests(Measure.HELD, Resources.NONE);
+    Holding holding = spec.trait(Holding.class);
+    return holding != null ? holding.requests() : requests(Measure.HELD, Resources.NONE);
   }
 
   Resources scored(boolean bound) {
     if (!bound) {
       // NodeResourcesFit's score overlooks the incoming pod's pod-level requests.
       return containers(Measure.REQUESTED, SCORING_FLOOR).plus(spec.overhead()).rounded();
+    }
+    Holding holding = spec.trait(Holding.class);
+    if (holding != null) {
+      return holding.scored();
     }
     boolean ownFloor = !spec.podRequests().isEmpty();
     return requests(

@@ -14,8 +14,16 @@ public sealed interface PodVolume {
    *
    * @param name the volume's name
    * @param ephemeral true for an ephemeral volume, false for a StatefulSet's claim template
+   * @param renewed whether a claim of that name in the cluster is the ephemeral one of a pod that
+   *     this one replaces, and so goes with that pod
    */
-  record OwnClaim(String name, ClaimSpec template, boolean ephemeral) implements PodVolume {
+  record OwnClaim(String name, ClaimSpec template, boolean ephemeral, boolean renewed)
+      implements PodVolume {
+    /** Makes the claim of a pod that replaces no other. */
+    public OwnClaim(String name, ClaimSpec template, boolean ephemeral) {
+      this(name, template, ephemeral, false);
+    }
+
     /** Returns the name that Kubernetes gives this claim for a pod. */
     public String claimName(String podName) {
       return ephemeral ? podName + "-" + name : name + "-" + podName;

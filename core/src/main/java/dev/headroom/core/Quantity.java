@@ -89,6 +89,11 @@ public final class Quantity {
     }
   }
 
+  /** Returns the exact amount, with three decimal places. */
+  public BigDecimal decimal() {
+    return new BigDecimal(millis(), 3);
+  }
+
   int roundedUpMillis() {
     return roundedUpMillis;
   }

@@ -104,7 +104,7 @@ public final class Resources {
     }
     return name.equals(CPU)
         ? with(name, quantity.milliValue())
-        : with(new Entry(name.intern(), quantity.value(), quantity.roundedUpMillis()));
+        : with(new Entry(interned(name), quantity.value(), quantity.roundedUpMillis()));
   }
 
   /**
@@ -116,7 +116,17 @@ public final class Resources {
     if (amount < 0) {
       throw new IllegalArgumentException(name + " must not be negative, but is " + amount);
     }
-    return with(new Entry(name.intern(), amount, 0));
+    return with(new Entry(interned(name), amount, 0));
+  }
+
+  /** The JVM's own table is slow to ask, so the usual names are told apart first. */
+  private static String interned(String name) {
+    return switch (name) {
+      case CPU -> CPU;
+      case MEMORY -> MEMORY;
+      case PODS -> PODS;
+      default -> name.intern();
+    };
   }
 
   private Resources with(Entry entry) {

@@ -22,8 +22,18 @@ public record StorageClass(
   /** The provisioner of a class that has static volumes only. */
   public static final String NO_PROVISIONER = "kubernetes.io/no-provisioner";
 
-  /** A CSIStorageCapacity: the largest volume that can be made for certain nodes. */
-  public record Capacity(LabelSelector nodes, long bytes) {}
+  /**
+   * A CSIStorageCapacity.
+   *
+   * @param bytes the largest volume that can be made for the nodes
+   * @param totalBytes the room for all volumes together, which only scores read
+   */
+  public record Capacity(LabelSelector nodes, long bytes, long totalBytes) {
+    /** Makes one whose room may all go to one volume. */
+    public Capacity(LabelSelector nodes, long bytes) {
+      this(nodes, bytes, bytes);
+    }
+  }
 
   /** Copies the list. */
   public StorageClass {

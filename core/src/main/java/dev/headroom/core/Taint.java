@@ -25,8 +25,8 @@ public record Taint(String key, String value, Effect effect) {
 
   /** Returns whether any of the tolerations covers this taint. O(tolerations). */
   public boolean isToleratedBy(List<Toleration> tolerations) {
-    for (Toleration toleration : tolerations) {
-      if (toleration.tolerates(this)) {
+    for (int i = 0; i < tolerations.size(); i++) {
+      if (tolerations.get(i).tolerates(this)) {
         return true;
       }
     }

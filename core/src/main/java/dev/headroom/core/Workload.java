@@ -4,6 +4,7 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A number of copies of one pod: a Deployment, a StatefulSet, a Job, or a bare pod.
@@ -37,7 +38,11 @@ public record Workload(String kind, Pod template, int replicas) {
     return template.id();
   }
 
-  /** Returns the pods, named {@code name-0} onwards, as a view that makes each on demand. */
+  /**
+   * Returns the pods, named {@code name-0} onwards, as a view that makes each on demand. They are
+   * dealt into gangs as {@link GangMember#perGang} says. Where the template has {@link
+   * ReplicaLabels}, each pod has its own, and none is numbered below the template.
+   */
   public List<Pod> pods() {
     return pods(0);
   }
@@ -51,19 +56,44 @@ public record Workload(String kind, Pod template, int replicas) {
 
   private static final class Replicas extends AbstractList<Pod> implements RandomAccess {
     private final Pod template;
+    private final boolean indexed;
     private final long firstOrdinal;
     private final int size;
+    private final @Nullable GangMember member;
+
+    /** The template of the gang that was last asked for; a race only makes it twice. */
+    private Pod inGang;
 
     Replicas(Pod template, long firstOrdinal, int size) {
       this.template = template;
-      this.firstOrdinal = firstOrdinal;
+      long index = ReplicaLabels.index(template);
+      this.indexed = index >= 0;
+      this.firstOrdinal = indexed ? Math.max(firstOrdinal, index) : firstOrdinal;
       this.size = size;
+      this.member = GangMember.of(template);
+      this.inGang = template;
     }
 
     @Override
     public Pod get(int index) {
-      return template.named(
-          template.name() + "-" + (firstOrdinal + Objects.checkIndex(index, size)));
+      long ordinal = firstOrdinal + Objects.checkIndex(index, size);
+      Pod like = templateOf(index);
+      return indexed
+          ? ReplicaLabels.replica(like, ordinal)
+          : like.named(template.name() + "-" + ordinal);
+    }
+
+    private Pod templateOf(int index) {
+      if (member == null || member.perGang() == 0) {
+        return template;
+      }
+      GangMember own = member.inGang(member.index() + Math.max(0, index) / member.perGang());
+      Pod latest = inGang;
+      if (!own.equals(GangMember.of(latest))) {
+        latest = own.enrol(template);
+        inGang = latest;
+      }
+      return latest;
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.headroom.estimator;
 
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
-import dev.headroom.snapshot.internal.NodeState;
+import dev.headroom.snapshot.internal.nodes.NodeState;
 import java.util.List;
 
 /**

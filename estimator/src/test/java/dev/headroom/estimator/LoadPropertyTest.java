@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Pod;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.replicas.ReplicaEstimate;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -27,7 +26,7 @@ class LoadPropertyTest {
     ClusterSnapshot basic = BasicClusterSnapshot.of(cluster);
     for (int question = 0; question < 3; question++) {
       Pod pod = scheduling.varied(random.pod());
-      ReplicaEstimate expected = new NaiveReference(checker).replicas(basic, pod, 1000);
+      ReplicaEstimate expected = new Naive(checker).replicas(basic, pod, 1000);
       ReplicaEstimator estimator = new ReplicaEstimator(checker, Limits.DEFAULT);
 
       assertThat(estimator.estimate(delta, pod)).isEqualTo(expected);

@@ -15,10 +15,12 @@ import dev.headroom.core.Requirement;
 import dev.headroom.core.Resources;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Weighted;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.LoadAwareArgs;
+import dev.headroom.predicates.NodeScore;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.ScoringStrategy;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.snapshot.ClusterSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -138,5 +140,26 @@ public final class RandomScheduling {
       varied.editSpec(spec -> spec.preferredPods(List.of(new Weighted<>(-5, term))));
     }
     return varied.build();
+  }
+
+  /**
+   * Runs every plugin on every node for every pod, and goes round for as long as that places one.
+   */
+  public static List<Placement> placeByScore(
+      PredicateChecker checker, ClusterSnapshot snapshot, List<Pod> pods) {
+    List<Pod> queue = new ArrayList<>(pods);
+    List<Placement> placements = new ArrayList<>();
+    for (int before = -1; placements.size() > before; ) {
+      before = placements.size();
+      for (Pod pod : List.copyOf(queue)) {
+        List<NodeScore> scores = checker.score(snapshot, pod);
+        if (!scores.isEmpty()) {
+          snapshot.forceAddPod(pod, scores.get(0).node());
+          placements.add(new Placement(pod, scores.get(0).node()));
+          queue.remove(pod);
+        }
+      }
+    }
+    return placements;
   }
 }

@@ -1,12 +1,15 @@
 package dev.headroom.estimator;
 
 import dev.headroom.core.Pod;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.CountingPlugin;
 import dev.headroom.predicates.FilterPlugin;
+import dev.headroom.predicates.PreFilterPlugin;
+import dev.headroom.predicates.PreFilterResult;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.Verdict;
+import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.NodeInfo;
-import dev.headroom.testkit.RandomCluster;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -62,6 +65,21 @@ public final class TestCheckers {
       @Override
       public Verdict filter(Pod pod, NodeInfo node) {
         return filter.apply(pod, node);
+      }
+    };
+  }
+
+  public static PreFilterPlugin preFilter(
+      String name, BiFunction<Pod, ClusterView, PreFilterResult> preFilter) {
+    return new PreFilterPlugin() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public PreFilterResult preFilter(Pod pod, ClusterView cluster) {
+        return preFilter.apply(pod, cluster);
       }
     };
   }

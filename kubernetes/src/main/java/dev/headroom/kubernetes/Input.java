@@ -1,5 +1,8 @@
 package dev.headroom.kubernetes;
 
+import dev.headroom.kubernetes.internal.collect.Kinds;
+import dev.headroom.kubernetes.internal.decode.Kind;
+import dev.headroom.kubernetes.internal.decode.KindSink;
 import dev.headroom.kubernetes.internal.syntax.ObjectReader;
 import dev.headroom.kubernetes.internal.syntax.ObjectSink;
 import dev.headroom.kubernetes.internal.syntax.Warnings;
@@ -25,7 +28,10 @@ public abstract class Input {
     this.name = name;
   }
 
-  /** Returns a file, or the JSON and YAML files at any depth below a folder, in name order. */
+  /**
+   * Returns a file, or the JSON and YAML files at any depth below a folder, in name order. In a
+   * folder, a file that holds no valid objects is skipped with a warning.
+   */
   public static Input of(Path path) {
     return new PathInput(path);
   }
@@ -38,9 +44,9 @@ public abstract class Input {
   public static Input of(String name, InputStream stream) {
     return new Input(name) {
       @Override
-      void readInto(ObjectReader reader) {
+      void readEach(Reading reading) {
         try {
-          reader.read(name, stream);
+          reading.read(name, stream);
         } catch (IOException e) {
           throw unreadable(name, e);
         }
@@ -56,20 +62,38 @@ public abstract class Input {
   public static Input ofText(String name, String text) {
     return new Input(name) {
       @Override
-      void readInto(ObjectReader reader) {
-        of(name, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))).readInto(reader);
+      void readEach(Reading reading) {
+        of(name, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))).readEach(reading);
       }
     };
   }
 
-  abstract void readInto(ObjectReader reader);
+  /** Something done with the bytes of one file or stream. */
+  interface Reading {
+    void read(String name, InputStream bytes) throws IOException;
+  }
 
-  /** Reads some inputs in their order, as one reading. */
-  static void read(List<Input> inputs, ObjectSink sink, String namespace, Warnings warnings) {
+  void readEach(Reading reading) {
+    throw new InvalidInputException(name + ": a file or a stream is needed here");
+  }
+
+  void readInto(ObjectReader reader) {
+    readEach(reader::readWhole);
+  }
+
+  /** As {@link #readInto(ObjectReader)}, for an input that must ask for each kind. */
+  void readInto(ObjectReader reader, List<Kind> kinds) {
+    readInto(reader);
+  }
+
+  /** Reads some inputs in their order, as one reading, and returns it. */
+  static ObjectReader read(
+      List<Input> inputs, ObjectSink sink, String namespace, Warnings warnings) {
     ObjectReader reader = new ObjectReader(sink, namespace, warnings);
     for (Input input : inputs) {
-      input.readInto(reader);
+      input.readInto(reader, sink instanceof KindSink some ? some.kinds() : Kinds.ALL);
     }
+    return reader;
   }
 
   static InvalidInputException unreadable(String name, IOException cause) {

@@ -1,13 +1,13 @@
 package dev.headroom.kubernetes;
 
-import io.fabric8.kubernetes.client.Config;
+import dev.headroom.kubernetes.internal.kubeconfig.Context;
+import dev.headroom.kubernetes.internal.kubeconfig.Kubeconfigs;
+import dev.headroom.kubernetes.internal.transport.Api;
+import dev.headroom.kubernetes.internal.transport.Fabric8Api;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +21,19 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class LiveCluster implements AutoCloseable {
-  private final KubernetesClient client;
-  private final boolean owned;
+  private final Api api;
+  private final String name;
+  private final @Nullable String namespace;
 
-  private LiveCluster(KubernetesClient client, boolean owned) {
-    this.client = client;
-    this.owned = owned;
+  private LiveCluster(Api api, String context, @Nullable String namespace) {
+    this.name = context.isEmpty() ? api.address() : context;
+    this.api = api;
+    this.namespace = namespace;
   }
 
   /**
-   * Finds a cluster as kubectl does. No request is made until it is read.
+   * Finds a cluster as kubectl does. No request is made, and no credential plugin is run, until it
+   * is read.
    *
    * @param kubeconfig a file; or null for {@code KUBECONFIG}, then {@code ~/.kube/config}, then the
    *     in-cluster service account
@@ -38,7 +41,7 @@ public final class LiveCluster implements AutoCloseable {
    * @throws InvalidInputException if there is no such configuration, or it is unusable
    */
   public static LiveCluster connect(@Nullable Path kubeconfig, @Nullable String context) {
-    return connect(Kubeconfigs.load(kubeconfig, context));
+    return connect(new Kubeconfigs().find(kubeconfig, context, null));
   }
 
   /**
@@ -51,31 +54,25 @@ public final class LiveCluster implements AutoCloseable {
    */
   public static LiveCluster connectTo(
       URI server, @Nullable Path kubeconfig, @Nullable String context) {
-    Config config = kubeconfig == null ? Config.empty() : Kubeconfigs.load(kubeconfig, context);
-    config.setMasterUrl(server.toString());
-    return connect(config);
+    return connect(new Kubeconfigs().find(kubeconfig, context, server.toString()));
   }
 
-  private static LiveCluster connect(Config config) {
-    // fabric8 doubles this up to five times, so a watch is back within 7 s of the server.
-    config.setWatchReconnectInterval(200);
-    try {
-      return new LiveCluster(new KubernetesClientBuilder().withConfig(config).build(), true);
-    } catch (KubernetesClientException | IllegalArgumentException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw new InvalidInputException(
-          "cannot use the settings for " + config.getMasterUrl() + ": " + cause.getMessage(), e);
-    }
+  private static LiveCluster connect(Context context) {
+    return new LiveCluster(context.connect(), context.name(), context.namespace());
   }
 
   /** Reads through a client of your own, which closing this leaves open. */
   public static LiveCluster of(KubernetesClient client) {
-    return new LiveCluster(client, false);
+    return new LiveCluster(new Fabric8Api(client), "", client.getNamespace());
+  }
+
+  /** Returns the name of its context in the kubeconfig, or else the server's address. */
+  public String name() {
+    return name;
   }
 
   /** Returns the namespace of the context or the service account, or else {@code default}. */
   public String namespace() {
-    String namespace = client.getNamespace();
     return namespace == null || namespace.isEmpty()
         ? KubernetesReader.DEFAULT_NAMESPACE
         : namespace;
@@ -94,17 +91,15 @@ public final class LiveCluster implements AutoCloseable {
    * @param progress told after each page of the kind, in the plural, and its objects so far
    */
   public Input input(ObjIntConsumer<String> progress) {
-    return new LiveInput(client, progress);
+    return new LiveInput(api, progress);
   }
 
-  KubernetesClient client() {
-    return client;
+  Api api() {
+    return api;
   }
 
   @Override
   public void close() {
-    if (owned) {
-      client.close();
-    }
+    api.close();
   }
 }

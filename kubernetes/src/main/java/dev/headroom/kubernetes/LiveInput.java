@@ -4,52 +4,70 @@ import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.net.HttpURLConnection.HTTP_GONE;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_OK;
-import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
+import dev.headroom.kubernetes.internal.collect.Kinds;
 import dev.headroom.kubernetes.internal.decode.ApiStatus;
 import dev.headroom.kubernetes.internal.decode.Kind;
-import dev.headroom.kubernetes.internal.decode.Kinds;
+import dev.headroom.kubernetes.internal.live.Discovery;
+import dev.headroom.kubernetes.internal.live.Lists;
+import dev.headroom.kubernetes.internal.live.ServerVersion;
 import dev.headroom.kubernetes.internal.syntax.ObjectReader;
 import dev.headroom.kubernetes.internal.syntax.Warnings;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
+import dev.headroom.kubernetes.internal.transport.Api;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 
-/**
- * Lists every served kind. Pages go to the reader as bytes, as files do, without becoming fabric8
- * objects on the way.
- */
+/** Lists every served kind. Pages go to the reader as bytes, as files do. */
 final class LiveInput extends Input {
-  private static final int PAGE_SECONDS = 120;
+  /** Without one of these, an answer may be more hopeful than the truth. */
+  private static final Set<String> RESTRICTING =
+      Set.of(
+          "namespaces",
+          "resourcequotas",
+          "limitranges",
+          "runtimeclasses",
+          "poddisruptionbudgets",
+          "daemonsets",
+          "csinodes",
+          "csidrivers",
+          "volumeattachments");
 
-  private final KubernetesClient client;
+  private final Api api;
   private final ObjIntConsumer<String> progress;
 
-  LiveInput(KubernetesClient client, ObjIntConsumer<String> progress) {
-    super(client.getMasterUrl().toString().replaceFirst("/+$", ""));
-    this.client = client;
+  LiveInput(Api api, ObjIntConsumer<String> progress) {
+    super(api.address());
+    this.api = api;
     this.progress = progress;
   }
 
   @Override
-  void readInto(ObjectReader reader) {
-    for (Kind kind : Kinds.ALL) {
+  void readInto(ObjectReader reader, List<Kind> kinds) {
+    Predicate<String> served = null;
+    Set<String> found = new HashSet<>();
+    for (Kind kind : kinds) {
       if (!kind.plural().isEmpty() && reader.reads(kind.name())) {
+        String resource = kind.plural() + "." + kind.group();
+        if (Kinds.CUSTOM.contains(kind)) {
+          served = served == null ? Discovery.served(api) : served;
+          if (found.contains(resource) || !served.test(kind.apiVersion())) {
+            continue;
+          }
+        }
         try {
+          long before = reader.objectsRead();
           list(kind, reader);
+          if (reader.objectsRead() > before) {
+            // Another version would give the same objects again.
+            found.add(resource);
+          }
         } catch (IOException | InvalidInputException e) {
           throw new UncheckedIOException(
               "cannot list " + kind.plural() + " at " + this + ": " + e.getMessage(),
@@ -57,13 +75,23 @@ final class LiveInput extends Input {
         }
       }
     }
+    try {
+      reader.serverRuns(ServerVersion.ask(api));
+    } catch (IOException e) {
+      reader
+          .warnings()
+          .add(
+              "cannot ask the server's version ("
+                  + e.getMessage()
+                  + "), so the kubelets' stands in");
+    }
   }
 
   private void list(Kind kind, ObjectReader reader) throws IOException {
     long before = reader.objectsRead();
     String token = "";
     do {
-      HttpResponse<byte[]> page = get(kind, token);
+      Lists.Page page = Lists.page(api, kind, "", token);
       String next;
       if (page.code() == HTTP_OK) {
         next = reader.read(kind.plural() + " of " + this, new ByteArrayInputStream(page.body()));
@@ -80,60 +108,34 @@ final class LiveInput extends Input {
 
   /** Returns the token to go on with, or an empty string to go without the kind. */
   private static String afterRefusal(
-      Kind kind, HttpResponse<byte[]> response, boolean firstPage, Warnings warnings)
-      throws IOException {
+      Kind kind, Lists.Page response, boolean firstPage, Warnings warnings) throws IOException {
     ApiStatus status = ApiStatus.of(response.body());
     int code = response.code();
-    boolean optional = firstPage && !ApiCalls.isRequired(kind);
+    boolean optional = firstPage && !Lists.isRequired(kind);
     if (code == HTTP_GONE && !status.nextPage().isEmpty()) {
       warnings.add(
           "listing " + kind.plural() + " took so long that its pages are from different moments");
       return status.nextPage();
     }
-    if (optional && Kinds.METRICS.contains(kind)) {
+    if (optional && (Kinds.METRICS.contains(kind) || Kinds.CUSTOM.contains(kind))) {
       return "";
     }
-    if (optional && (code == HTTP_FORBIDDEN || code == HTTP_UNAVAILABLE)) {
-      warnings.add(
-          ("listing "
-                  + kind.plural()
-                  + (code == HTTP_FORBIDDEN ? " is forbidden" : " is unavailable"))
-              + ", so answers leave them out");
+    if (optional && code == HTTP_NOT_FOUND && !Kinds.ALL.contains(kind)) {
+      warnings.addUnsimulated(
+          "the server has no %s in %s, which a plugin reads"
+              .formatted(kind.plural(), kind.apiVersion()));
+    } else if (optional && (code == HTTP_FORBIDDEN || code == HTTP_UNAVAILABLE)) {
+      String warning =
+          "listing %s is %s, so answers leave them out"
+              .formatted(kind.plural(), code == HTTP_FORBIDDEN ? "forbidden" : "unavailable");
+      if (RESTRICTING.contains(kind.plural()) || !Kinds.ALL.contains(kind)) {
+        warnings.addUnsimulated(warning);
+      } else {
+        warnings.add(warning);
+      }
     } else if (!optional || code != HTTP_NOT_FOUND) {
-      throw new IOException(
-          (code == HTTP_UNAUTHORIZED ? "the credentials were not accepted" : status.message())
-              + (" (HTTP " + code + ")"));
+      throw new IOException(response.refusal());
     }
     return "";
-  }
-
-  private HttpResponse<byte[]> get(Kind kind, String token) throws IOException {
-    String address =
-        (this + (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion())
-            + ("/" + kind.plural() + "?limit=" + ApiCalls.PAGE_SIZE)
-            + (token.isEmpty()
-                ? ""
-                : "&continue=" + URLEncoder.encode(token, StandardCharsets.UTF_8));
-    HttpClient http = client.getHttpClient();
-    HttpRequest request =
-        http.newHttpRequestBuilder()
-            .uri(address)
-            .header("Accept", "application/json")
-            .header("Accept-Encoding", "gzip")
-            .timeout(PAGE_SECONDS, TimeUnit.SECONDS)
-            .build();
-    Future<HttpResponse<byte[]>> response = http.sendAsync(request, byte[].class);
-    try {
-      return response.get(PAGE_SECONDS, TimeUnit.SECONDS);
-    } catch (ExecutionException e) {
-      throw new IOException(ApiCalls.reason(e.getCause()), e);
-    } catch (TimeoutException e) {
-      throw new IOException("no answer in " + PAGE_SECONDS + " s", e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
-    } finally {
-      response.cancel(true);
-    }
   }
 }

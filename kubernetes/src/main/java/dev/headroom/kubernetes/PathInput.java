@@ -1,6 +1,7 @@
 package dev.headroom.kubernetes;
 
-import dev.headroom.kubernetes.internal.syntax.InputLimits;
+import dev.headroom.kubernetes.internal.syntax.Folder;
+import dev.headroom.kubernetes.internal.syntax.Formats;
 import dev.headroom.kubernetes.internal.syntax.ObjectReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A file, or a folder of them. */
 final class PathInput extends Input {
@@ -29,26 +31,32 @@ final class PathInput extends Input {
   @Override
   void readInto(ObjectReader reader) {
     if (!Files.isDirectory(path)) {
-      read(path, reader);
-      return;
-    }
-    List<Path> files = new ArrayList<>();
-    collect(path, new HashSet<>(), files);
-    if (files.isEmpty()) {
-      throw new InvalidInputException(path + ": the folder holds no .json, .yaml or .yml file");
-    }
-    for (Path file : files) {
-      read(file, reader);
+      read(path, reader::readWhole);
+    } else {
+      Folder.read(path, files(ENDINGS, ".json, .yaml or .yml"), reader);
     }
   }
 
-  private static void read(Path file, ObjectReader reader) {
-    try (InputStream in = Files.newInputStream(file)) {
-      if (Files.size(file) > InputLimits.BYTES) {
-        throw new InvalidInputException(
-            file + ": " + InputLimits.passed(InputLimits.BYTES, "bytes in one input"));
-      }
-      reader.read(file.toString(), in);
+  @Override
+  void readEach(Reading reading) {
+    List<String> endings = Stream.concat(ENDINGS.stream(), Stream.of(".csv", ".tsv")).toList();
+    for (Path file : Files.isDirectory(path) ? files(endings, ".csv or .json") : List.of(path)) {
+      read(file, reading);
+    }
+  }
+
+  private List<Path> files(List<String> endings, String wanted) {
+    List<Path> files = new ArrayList<>();
+    collect(path, endings, new HashSet<>(), files);
+    if (files.isEmpty()) {
+      throw new InvalidInputException(path + ": the folder holds no " + wanted + " file");
+    }
+    return files;
+  }
+
+  private static void read(Path file, Reading reading) {
+    try (InputStream in = Formats.open(file)) {
+      reading.read(file.toString(), in);
     } catch (IOException e) {
       throw unreadable(file.toString(), e);
     }
@@ -57,7 +65,7 @@ final class PathInput extends Input {
   /**
    * Follows links, each folder once. Hidden names are left out, such as a mounted volume's copies.
    */
-  private static void collect(Path folder, Set<Path> seen, List<Path> files) {
+  private static void collect(Path folder, List<String> endings, Set<Path> seen, List<Path> files) {
     List<Path> entries = new ArrayList<>();
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
       if (seen.add(folder.toRealPath())) {
@@ -73,8 +81,8 @@ final class PathInput extends Input {
         continue;
       }
       if (Files.isDirectory(entry)) {
-        collect(entry, seen, files);
-      } else if (ENDINGS.stream()
+        collect(entry, endings, seen, files);
+      } else if (endings.stream()
           .anyMatch(end -> name.endsWith(end) || name.endsWith(end + ".gz"))) {
         files.add(entry);
       }

@@ -77,6 +77,7 @@ class EveryKindTest {
     assertThat(cluster.nodes())
         .containsExactly(
             Node.builder("n1")
+                .capacity(Resources.of("cpu", "8", "pods", "20"))
                 .labels(Labels.of("zone", "a"))
                 .annotation("cluster-autoscaler.kubernetes.io/scale-down-disabled", "true")
                 .createdAt(second(5))
@@ -85,6 +86,7 @@ class EveryKindTest {
                 .taint(new Taint("spot", "", Taint.Effect.PREFER_NO_SCHEDULE))
                 .allocatable("cpu", "7500m", "pods", "20")
                 .volumeLimits(Map.of("d", 2))
+                .csiDrivers(List.of("d", "unlimited"))
                 .attachedVolumes(List.of("pv-2"))
                 .build());
   }
@@ -200,6 +202,7 @@ class EveryKindTest {
                 "ebs.csi.aws.com",
                 true,
                 ZONE_A,
-                List.of(new StorageClass.Capacity(LabelSelector.of("zone", "a"), 3L << 30))));
+                List.of(
+                    new StorageClass.Capacity(LabelSelector.of("zone", "a"), 3L << 30, 9L << 30))));
   }
 }

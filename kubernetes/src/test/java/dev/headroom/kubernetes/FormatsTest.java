@@ -60,6 +60,8 @@ class FormatsTest {
         YAML,
         YAML.replace("\n", "\r\n"),
         "---\n---\n# nothing\n---\n" + YAML + "...\n---\nnull\n",
+        YAML.replace("spec:", "spec:\t").replace("cpu: 0.5", "cpu:\t\"0.5\"\t# half"),
+        YAML.replace("{a: é}", "{\n\ta:\té\n\t}"),
         "%YAML 1.1\n---\n" + YAML,
         "{kind: Pod, " + BODY + "}",
         "{" + BODY + ", kind: Pod}",
@@ -102,10 +104,14 @@ class FormatsTest {
       byte[] marked = ((char) 0xFEFF + text).getBytes(name);
       assertThat(read(marked).pods()).containsExactly(POD);
       assertThat(read(gzip(marked)).pods()).containsExactly(POD);
-      if (!name.startsWith("UTF-32")) {
-        assertThat(read(text.getBytes(name)).pods()).containsExactly(POD);
-      }
+      assertThat(read(text.getBytes(name)).pods()).containsExactly(POD);
     }
+  }
+
+  @Test
+  void refusesABlockThatIsIndentedWithTabs() {
+    assertThatThrownBy(() -> cluster(YAML.replace("  name: p", "\tname: p")))
+        .hasMessageContaining("in.yaml:5: not valid YAML");
   }
 
   @Test
@@ -166,7 +172,10 @@ class FormatsTest {
     assertThat(cluster.nodes())
         .extracting(Node::allocatable)
         .containsExactly(Resources.of("pods", "9"));
-    assertThat(cluster.warnings()).isEmpty();
+    assertThat(cluster.warnings())
+        .singleElement()
+        .asString()
+        .contains("cluster-info dump", "no volume claims, disruption budgets");
   }
 
   @Test

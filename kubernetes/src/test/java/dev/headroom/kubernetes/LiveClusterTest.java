@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.headroom.core.Cluster;
+import dev.headroom.core.Features;
 import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Pod;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -25,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads a stand-in for the API server on loopback, which answers 404 to what a test leaves out. */
@@ -96,6 +99,28 @@ class LiveClusterTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{\"minor\":\"36+\",\"gitVersion\":\"v1.36.2-eks-3\"}|36",
+        "{\"emulationMinor\":\"35\",\"gitVersion\":\"v1.37.0\"}|35",
+        "{\"minor\":\"37\",\"gitVersion\":\"v0.0.0-master\"}|37",
+        "<html>|34"
+      })
+  void theServersVersionIsFollowedAndDumped(String version, int minor) throws IOException {
+    answers.put("/version", new Answer(200, version));
+    try (LiveCluster live = LiveCluster.connect(kubeconfig, null)) {
+      ByteArrayOutputStream dump = new ByteArrayOutputStream();
+      Dump.write(List.of(live.input()), dump);
+      for (Input input :
+          List.of(live.input(), Input.ofText("dump", dump.toString(StandardCharsets.UTF_8)))) {
+        assertThat(Features.of(KubernetesReader.readCluster(List.of(input)).objects()).minor())
+            .isEqualTo(minor);
+      }
+    }
+  }
+
   @Test
   void listsPageByPageAndOnlyReads() {
     Cluster cluster = read(null);
@@ -135,6 +160,7 @@ class LiveClusterTest {
         .singleElement()
         .asString()
         .contains("poddisruptionbudgets is forbidden");
+    assertThat(KubernetesReader.unsimulated(read(null))).isEqualTo(read(null).warnings());
   }
 
   @ParameterizedTest

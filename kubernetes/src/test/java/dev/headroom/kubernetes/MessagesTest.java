@@ -192,12 +192,14 @@ class MessagesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"List.", "Lsit", "Ｌｉｓｔ"})
+  @CsvSource({"List.", "Lsit", "Ｌｉｓｔ", "PodLst", "PODLIST"})
   void pointsOutAMistypedList(String written) {
     assertThat(cluster("{kind: " + written + ", items: [" + podWith("") + "]}").warnings())
         .singleElement()
         .asString()
         .contains("in.yaml:1", "did you mean List?");
+    Cluster after = manifests(EMPTY, "{kind: " + written + ", items: []}", podWith("")).cluster();
+    assertThat(KubernetesReader.unsimulated(after)).hasSize(1);
   }
 
   @Test

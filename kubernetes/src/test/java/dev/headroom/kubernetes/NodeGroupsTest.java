@@ -83,6 +83,7 @@ class NodeGroupsTest {
   void refusesTwoGroupsOfOneNameAndAFileOfNone() {
     assertThatThrownBy(() -> read(group("TEMPLATE"), group("TEMPLATE")))
         .hasMessageContaining("another node group");
-    assertThatThrownBy(() -> read("kind: Pod")).hasMessage("in.yaml: found no NodeGroup or Node");
+    assertThatThrownBy(() -> read("kind: Pod"))
+        .hasMessage("in.yaml: found no NodeGroup or Node, nor a NodePool or a ClusterConfig");
   }
 }

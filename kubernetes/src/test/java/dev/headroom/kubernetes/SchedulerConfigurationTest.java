@@ -263,7 +263,6 @@ class SchedulerConfigurationTest {
       value = {
         "plugins: {permit: {enabled: [{name: Coscheduling}]}}|unknown plugin Coscheduling",
         "plugins: {filter: {disabled: [{name: NodePort}]}}|unknown plugin NodePort",
-        "plugins: {score: {enabled: [{name: ImageLocality}]}}|ImageLocality is not simulated",
         "plugins: {preFilter: {disabled: [{name: NodePorts}]}}|makes kube-scheduler fail",
         "plugins: {scores: {}}|did you mean score?",
         "percentageOfNodesToScore: 30|every feasible node is scored",

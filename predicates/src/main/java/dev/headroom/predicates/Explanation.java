@@ -1,7 +1,7 @@
 package dev.headroom.predicates;
 
-import dev.headroom.predicates.internal.ReasonCounts;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +22,16 @@ public record Explanation(
     refusals = Collections.unmodifiableMap(new LinkedHashMap<>(refusals));
   }
 
-  /** Returns the number of nodes that gave each reason, most common first. O(nodes). */
+  /**
+   * Returns the number of nodes that gave each reason, most common first. To learn which binds, ask
+   * {@link PredicateChecker#reasons}. O(nodes).
+   */
   public Map<String, Integer> reasons() {
-    ReasonCounts counts = new ReasonCounts();
-    for (Refusal refusal : refusals.values()) {
-      counts.add(refusal);
-    }
-    return counts.toMap();
+    Map<String, Integer> counts = new HashMap<>();
+    refusals
+        .values()
+        .forEach(
+            refusal -> refusal.reasons().forEach(reason -> counts.merge(reason, 1, Integer::sum)));
+    return Reasons.of(counts);
   }
 }

@@ -2,9 +2,9 @@ package dev.headroom.predicates;
 
 import dev.headroom.core.NodeLoad;
 import dev.headroom.core.Resources;
-import dev.headroom.predicates.internal.load.LoadSettings;
-import dev.headroom.predicates.internal.load.Thresholds;
-import dev.headroom.predicates.internal.load.Window;
+import dev.headroom.predicates.internal.plugins.loadaware.LoadSettings;
+import dev.headroom.predicates.internal.plugins.loadaware.Thresholds;
+import dev.headroom.predicates.internal.plugins.loadaware.Window;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;

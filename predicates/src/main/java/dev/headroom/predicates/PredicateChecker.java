@@ -3,21 +3,28 @@ package dev.headroom.predicates;
 import dev.headroom.core.NodeSelector;
 import dev.headroom.core.NodeSelectorTerm;
 import dev.headroom.core.Pod;
+import dev.headroom.core.PodResourceClaims;
 import dev.headroom.core.PodSelection;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Weighted;
-import dev.headroom.predicates.internal.DefaultConstraints;
-import dev.headroom.predicates.internal.PodCheck;
-import dev.headroom.predicates.internal.Profile;
-import dev.headroom.predicates.internal.ProfileDraft;
-import dev.headroom.predicates.internal.load.LoadAwareScheduling;
+import dev.headroom.predicates.internal.contract.DeviceSupport;
+import dev.headroom.predicates.internal.contract.Reads;
+import dev.headroom.predicates.internal.framework.Likeness;
+import dev.headroom.predicates.internal.framework.NodeSearch;
+import dev.headroom.predicates.internal.framework.PodCheck;
+import dev.headroom.predicates.internal.framework.Profile;
+import dev.headroom.predicates.internal.framework.ProfileBuilder;
+import dev.headroom.predicates.internal.plugins.loadaware.LoadAwareScheduling;
+import dev.headroom.predicates.internal.plugins.spread.DefaultConstraints;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.snapshot.internal.Indexes;
-import dev.headroom.snapshot.internal.Misuse;
-import dev.headroom.snapshot.internal.NodeState;
+import dev.headroom.snapshot.internal.index.Indexes;
+import dev.headroom.snapshot.internal.nodes.Misuse;
+import dev.headroom.snapshot.internal.nodes.NodeState;
+import dev.headroom.snapshot.internal.state.DeltaState;
+import dev.headroom.snapshot.internal.state.ThreadCheck;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +55,10 @@ public final class PredicateChecker {
     this.profile = profile;
   }
 
-  /** Returns the checker with the plugins of kube-scheduler 1.34's default profile. */
+  /**
+   * Returns the checker with the plugins of kube-scheduler's default profile. They follow the
+   * {@link dev.headroom.core.Features} among each snapshot's objects.
+   */
   public static PredicateChecker standard() {
     return STANDARD;
   }
@@ -58,18 +69,32 @@ public final class PredicateChecker {
   }
 
   /**
+   * Returns a checker with which the estimators of replicas, sets and outages let a pod that fits
+   * nowhere evict pods of lower priority. Its own verdicts, and plans to add or remove nodes, stay
+   * as they are. O(1).
+   */
+  public PredicateChecker preempting() {
+    return new PredicateChecker(profile.preempting());
+  }
+
+  /**
    * Returns why a node refuses a pod, or nothing if it takes it.
    *
    * @throws IllegalArgumentException if the snapshot has no such node
    */
   public Optional<Refusal> check(ClusterSnapshot snapshot, Pod pod, String nodeName) {
-    NodeState node = require(snapshot, nodeName);
-    return Optional.ofNullable(prepare(snapshot, pod).refusal(node));
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      NodeState node = require(snapshot, nodeName);
+      return Optional.ofNullable(prepare(snapshot, pod).refusal(node));
+    }
   }
 
-  /** Returns the first node, in the snapshot's order, that takes a pod. O(nodes tried). */
+  /** Returns the first node, in the snapshot's order, that takes a pod. O(nodes) at most. */
   public Optional<String> findNode(ClusterSnapshot snapshot, Pod pod) {
-    return Indexes.of(snapshot).firstNode(prepare(snapshot, pod)::accepts).map(NodeState::name);
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      return Optional.ofNullable(NodeSearch.first(prepare(snapshot, pod), Indexes.of(snapshot)))
+          .map(NodeState::name);
+    }
   }
 
   /**
@@ -78,31 +103,47 @@ public final class PredicateChecker {
    * @throws IllegalArgumentException on reaching a name that the snapshot lacks
    */
   public Optional<String> findNode(ClusterSnapshot snapshot, Pod pod, Iterable<String> nodeNames) {
-    PodCheck check = prepare(snapshot, pod);
-    for (String name : nodeNames) {
-      if (check.accepts(require(snapshot, name))) {
-        return Optional.of(name);
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      PodCheck check = prepare(snapshot, pod);
+      for (String name : nodeNames) {
+        if (check.accepts(require(snapshot, name))) {
+          return Optional.of(name);
+        }
       }
+      return Optional.empty();
     }
-    return Optional.empty();
   }
 
   /** Lists the nodes that take a pod, and why the others do not. O(nodes). */
   public Explanation explain(ClusterSnapshot snapshot, Pod pod) {
-    PodCheck check = prepare(snapshot, pod);
-    List<String> feasible = new ArrayList<>();
-    Map<String, Refusal> refusals = new LinkedHashMap<>();
-    if (check.podRefusal() == null) {
-      for (NodeState node : Indexes.of(snapshot).nodes()) {
-        Refusal refusal = check.refusal(node);
-        if (refusal == null) {
-          feasible.add(node.name());
-        } else {
-          refusals.put(node.name(), refusal);
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      PodCheck check = prepare(snapshot, pod);
+      List<String> feasible = new ArrayList<>();
+      Map<String, Refusal> refusals = new LinkedHashMap<>();
+      if (check.podRefusal() == null) {
+        for (NodeState node : Indexes.of(snapshot).nodes()) {
+          Refusal refusal = check.refusal(node);
+          if (refusal == null) {
+            feasible.add(node.name());
+          } else {
+            refusals.put(node.name(), refusal);
+          }
         }
       }
+      return new Explanation(feasible, refusals, Optional.ofNullable(check.podRefusal()));
     }
-    return new Explanation(feasible, refusals, Optional.ofNullable(check.podRefusal()));
+  }
+
+  /** Counts the refusals of a pod, and says which binds. O(nodes). */
+  public Reasons reasons(ClusterSnapshot snapshot, Pod pod) {
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      ClusterSnapshot delta =
+          snapshot instanceof DeltaClusterSnapshot
+              ? snapshot
+              : DeltaClusterSnapshot.copyOf(snapshot);
+      DeltaState state = delta.unwrap(DeltaState.class).orElseThrow();
+      return prepare(delta, pod).refusals(state, state.occupiedSlots()).toReasons(List.of());
+    }
   }
 
   /**
@@ -112,7 +153,31 @@ public final class PredicateChecker {
    * @throws IllegalStateException if a plugin's normalised score is out of range
    */
   public List<NodeScore> score(ClusterSnapshot snapshot, Pod pod) {
-    return profile.score(snapshot, pod);
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      return profile.score(snapshot, pod);
+    }
+  }
+
+  /**
+   * Sorts pods into groups that get the same verdict and score from every node, so that asking
+   * about one pod answers for its group. O(pods).
+   */
+  public List<List<Pod>> groupAlike(ClusterSnapshot snapshot, Collection<Pod> pods) {
+    try (ThreadCheck unused = ThreadCheck.enter(snapshot)) {
+      return new Likeness(
+              profile,
+              Indexes.of(snapshot),
+              List.of(pods),
+              ExtensionPoint.FILTER,
+              ExtensionPoint.SCORE)
+          .group(pods).stream()
+              .flatMap(
+                  group ->
+                      prepare(snapshot, group.get(0)).reads(Reads.ANYTHING)
+                          ? group.stream().map(List::of)
+                          : Stream.of(List.copyOf(group)))
+              .toList();
+    }
   }
 
   /**
@@ -128,6 +193,11 @@ public final class PredicateChecker {
     List<String> warnings = new ArrayList<>();
     for (String feature : pod.spec().unsimulated()) {
       warnings.add(pod.id() + " uses " + feature + ", which Headroom does not simulate");
+    }
+    if (pod.spec().trait(PodResourceClaims.class) != null && DeviceSupport.find() == null) {
+      warnings.add(
+          pod.id()
+              + " uses resource claims, which Headroom does not simulate without headroom-devices on the class path");
     }
     if (!profile.simulates(pod.spec().schedulerName())) {
       warnings.add(
@@ -160,7 +230,7 @@ public final class PredicateChecker {
    * IllegalArgumentException}.
    */
   public static final class Builder {
-    private final ProfileDraft draft = new ProfileDraft();
+    private final ProfileBuilder draft = new ProfileBuilder();
     private final Map<String, Profile> others = new HashMap<>();
 
     private Builder() {}
@@ -232,6 +302,17 @@ public final class PredicateChecker {
         throw new IllegalArgumentException("name one or more resources once each, not " + names);
       }
       draft.args().balancedResources = List.copyOf(names);
+      return this;
+    }
+
+    /**
+     * Sets how {@code VolumeBinding} scores, where the gate {@code StorageCapacityScoring} is on:
+     * from 0 to 10 at each of some percentages of the storage that a pod's claims would take.
+     */
+    public Builder storageShape(Map<Integer, Integer> shape) {
+      draft.args().storageShape =
+          new ScoringStrategy(ScoringStrategy.Type.REQUESTED_TO_CAPACITY_RATIO, Map.of(), shape)
+              .shape();
       return this;
     }
 

@@ -2,7 +2,7 @@ package dev.headroom.predicates;
 
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.predicates.internal.load.ScaledEstimator;
+import dev.headroom.predicates.internal.plugins.loadaware.ScaledEstimator;
 import java.util.Map;
 
 /**

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.core.Cluster;
 import dev.headroom.core.Node;
+import dev.headroom.core.NodeSelector;
+import dev.headroom.core.NodeSelectorTerm;
 import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
+import dev.headroom.core.Requirement;
 import dev.headroom.core.Taint;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -155,6 +158,26 @@ class PredicateCheckerTest {
                 .isEmpty())
         .isEqualTo(fits);
     assertThat(PredicateChecker.standard().check(snapshot, nominated, "big")).isEmpty();
+  }
+
+  @Test
+  void aNominatedPodDoesNotPutThePluginThatNamesNodesFirst() {
+    snapshot.updateNode(
+        snapshot.node("big").orElseThrow().node().toBuilder().unschedulable(true).build());
+    snapshot.nominate(Pod.builder("next").status(PodStatus.PENDING.nominatedTo("big")).build());
+    NodeSelectorTerm byName =
+        new NodeSelectorTerm(
+            List.of(), List.of(Requirement.in(NodeSelectorTerm.NAME_FIELD, "big")));
+    Pod pinned =
+        pod.toBuilder()
+            .editSpec(
+                spec ->
+                    spec.onNodesWith("disk", "none")
+                        .nodeAffinity(new NodeSelector(List.of(byName))))
+            .build();
+
+    assertThat(PredicateChecker.standard().check(snapshot, pinned, "big"))
+        .contains(new Refusal("NodeUnschedulable", List.of("node(s) were unschedulable")));
   }
 
   @Test

@@ -211,6 +211,28 @@ class ScoringTest {
     assertThat(scores(SPREAD, web())).isEmpty();
   }
 
+  @Test
+  void onlyAReplicationControllersLabelsOverrideAServices() {
+    add("a", "a", web(), web());
+    add("b", "a");
+    add("c", "b");
+    PodSelection service =
+        new PodSelection(
+            "default", new Owner("Service", "other"), LabelSelector.of("app", "other"));
+    Owner legacy = new Owner("ReplicationController", "web");
+    Owner replicaSet = new Owner("ReplicaSet", "web");
+    snapshot.setObjects(
+        ClusterObjects.of(
+            service,
+            new PodSelection("default", legacy, WEB),
+            new PodSelection("default", replicaSet, WEB)));
+
+    assertThat(scores(SPREAD, web().label("app", "other").controller(legacy)))
+        .containsExactly(100L, 150L, 200L);
+    assertThat(scores(SPREAD, web().label("app", "other").controller(replicaSet)))
+        .containsOnly(200L);
+  }
+
   /** Scores by the length of a node's name, against the number of feasible nodes. */
   private record ByName(long factor) implements PreScorePlugin {
     @Override

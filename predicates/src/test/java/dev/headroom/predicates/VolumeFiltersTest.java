@@ -1,5 +1,7 @@
 package dev.headroom.predicates;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headroom.core.ClaimSpec;
 import dev.headroom.core.ClusterObject;
 import dev.headroom.core.LabelSelector;
@@ -148,6 +150,19 @@ class VolumeFiltersTest extends FilterExamples {
 
     add(new StorageClass("disk", "csi", true, null, List.of()));
     assertFitsOnly(using(DATA), "node(s) did not have enough free storage");
+  }
+
+  @Test
+  void aClaimThatHasItsNodeIsJudgedBeforeASmallerOne() {
+    add(
+        new StorageClass("full", "csi", true, null, List.of()),
+        StorageClass.of("static", StorageClass.NO_PROVISIONER),
+        new VolumeClaim(
+            "default", "data", ClaimSpec.of("full", "5Gi"), "", VolumeClaim.State.PENDING, "a1"));
+    Pod pod = using(new PodVolume.OwnClaim("small", ClaimSpec.of("static", "1Gi"), true), DATA);
+
+    assertThat(PredicateChecker.standard().check(snapshot, pod, "a1").orElseThrow().reasons())
+        .containsExactly("node(s) did not have enough free storage");
   }
 
   @ParameterizedTest

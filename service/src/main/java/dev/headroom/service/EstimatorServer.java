@@ -2,22 +2,24 @@ package dev.headroom.service;
 
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.estimator.fleet.CapacityEstimator;
+import dev.headroom.kubernetes.ClusterWatch;
 import dev.headroom.service.internal.EstimatorService;
 import dev.headroom.service.internal.HttpPages;
 import dev.headroom.service.internal.HttpPages.Page;
 import dev.headroom.service.internal.Metrics;
-import dev.headroom.service.internal.pb.EstimatorGrpc;
+import dev.headroom.service.internal.Readiness;
 import io.grpc.Server;
-import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
-import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,18 +39,23 @@ public final class EstimatorServer implements AutoCloseable {
 
   private static final int MAX_MESSAGE_BYTES = 4 << 20;
   private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(10);
+  private static final ClusterWatch.Status UNCHANGING =
+      new ClusterWatch.Status(true, Duration.ZERO, List.of(), 0);
 
   private final InetSocketAddress address;
   private final ExecutorService workers;
-  private final HealthStatusManager health = new HealthStatusManager();
+  private final Readiness readiness;
   private final Server grpc;
   private final @Nullable HttpPages probes;
   private final @Nullable HttpPages scrapes;
-  private volatile boolean ready;
 
   @SuppressWarnings("deprecation") // Older tools speak only the first version of reflection.
   private EstimatorServer(Builder builder) throws IOException {
     Metrics metrics = new Metrics();
+    if (builder.state != null) {
+      metrics.report(builder.state);
+    }
+    readiness = new Readiness(Objects.requireNonNullElse(builder.state, () -> UNCHANGING));
     address = builder.address;
     workers = Executors.newFixedThreadPool(builder.parallelism);
     NettyServerBuilder server =
@@ -58,18 +65,23 @@ public final class EstimatorServer implements AutoCloseable {
             .addService(
                 new EstimatorService(builder.cluster, builder.estimator, builder.objects, metrics)
                     .definition())
-            .addService(health.getHealthService())
+            .addService(readiness.grpcService())
             .addService(ProtoReflectionServiceV1.newInstance())
             .addService(ProtoReflectionService.newInstance());
     grpc = (builder.tls == null ? server : server.sslContext(builder.tls.forServer())).build();
-    probes =
-        listen(
-            builder.healthAddress,
-            Map.of(
-                "/healthz", () -> Page.text(200, "ok"),
-                "/readyz", () -> ready ? Page.text(200, "ok") : Page.text(503, "not ready")));
+    Map<String, Supplier<Page>> pages = new HashMap<>();
+    pages.put("/healthz", () -> Page.text(200, "ok"));
+    pages.put("/readyz", readiness::page);
+    Map<String, Supplier<Page>> scraped = Map.of("/metrics", metrics::scrape);
+    InetSocketAddress forProbes = builder.healthAddress;
+    boolean shared =
+        forProbes != null && forProbes.getPort() != 0 && forProbes.equals(builder.metricsAddress);
+    if (shared) {
+      pages.putAll(scraped);
+    }
+    probes = listen(forProbes, pages);
     try {
-      scrapes = listen(builder.metricsAddress, Map.of("/metrics", metrics::scrape));
+      scrapes = shared ? probes : listen(builder.metricsAddress, scraped);
     } catch (IOException e) {
       stop(probes);
       throw e;
@@ -88,13 +100,12 @@ public final class EstimatorServer implements AutoCloseable {
    * @throws IOException if the address cannot be bound
    */
   public int open() throws IOException {
-    health.setStatus(EstimatorGrpc.SERVICE_NAME, ServingStatus.SERVING);
     try {
       grpc.start();
     } catch (IOException e) {
       throw HttpPages.cannotListen(address, e);
     }
-    ready = true;
+    readiness.open();
     return grpc.getPort();
   }
 
@@ -111,8 +122,7 @@ public final class EstimatorServer implements AutoCloseable {
   /** Takes no more calls, gives those under way up to 10 seconds to finish, and stops. */
   @Override
   public void close() {
-    ready = false;
-    health.enterTerminalState();
+    readiness.close();
     try {
       grpc.shutdown().awaitTermination(SHUTDOWN_GRACE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
@@ -146,6 +156,7 @@ public final class EstimatorServer implements AutoCloseable {
     private @Nullable InetSocketAddress metricsAddress;
     private @Nullable Tls tls;
     private Supplier<ClusterObjects> objects = () -> ClusterObjects.NONE;
+    private @Nullable Supplier<ClusterWatch.Status> state;
     private int parallelism = 16;
 
     private Builder(String cluster, CapacityEstimator estimator) {
@@ -165,7 +176,7 @@ public final class EstimatorServer implements AutoCloseable {
       return this;
     }
 
-    /** Sets where {@code /metrics} is served; by default nowhere. */
+    /** Sets where {@code /metrics} is served; by default nowhere. It may be the probes' address. */
     public Builder metricsAddress(@Nullable InetSocketAddress value) {
       metricsAddress = value;
       return this;
@@ -179,6 +190,17 @@ public final class EstimatorServer implements AutoCloseable {
      */
     public Builder admittingBy(Supplier<ClusterObjects> current) {
       objects = current;
+      return this;
+    }
+
+    /**
+     * Shows a live state's age and gaps in {@code /readyz}, gRPC health and the metrics. The server
+     * is not ready while the state is stale, but still answers those who ask.
+     *
+     * @param status called from any thread, several times a second; usually {@code watch::status}
+     */
+    public Builder reportingOn(Supplier<ClusterWatch.Status> status) {
+      state = status;
       return this;
     }
 

@@ -5,6 +5,7 @@ import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Tls {
   /** No certificate of its own, and the JDK's authorities for a server's. */
   public static final Tls DEFAULT = new Tls(List.of(), null, List.of());
+
+  /** gRPC's own BoringSSL refuses Ed25519 certificates. */
+  private static final SslProvider PROVIDER = SslProvider.JDK;
 
   private final List<X509Certificate> chain;
   private final @Nullable PrivateKey key;
@@ -49,7 +53,8 @@ public final class Tls {
     if (key == null) {
       throw new IllegalArgumentException("a server needs a certificate and a key for TLS");
     }
-    SslContextBuilder context = GrpcSslContexts.configure(SslContextBuilder.forServer(key, chain));
+    SslContextBuilder context =
+        GrpcSslContexts.configure(SslContextBuilder.forServer(key, chain), PROVIDER);
     return build(
         context
             .protocols("TLSv1.3")
@@ -57,7 +62,7 @@ public final class Tls {
   }
 
   SslContext forClient() {
-    SslContextBuilder context = GrpcSslContexts.forClient();
+    SslContextBuilder context = GrpcSslContexts.configure(SslContextBuilder.forClient(), PROVIDER);
     return build(key == null ? context : context.keyManager(key, chain));
   }
 

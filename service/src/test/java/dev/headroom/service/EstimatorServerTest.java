@@ -6,10 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.headroom.core.Cluster;
+import dev.headroom.core.Features;
+import dev.headroom.core.Node;
 import dev.headroom.core.Owner;
+import dev.headroom.core.Pod;
+import dev.headroom.core.Taint;
+import dev.headroom.core.Toleration;
 import dev.headroom.estimator.fleet.AccurateEstimator;
 import dev.headroom.estimator.fleet.CapacityEstimator;
 import dev.headroom.estimator.fleet.ClusterMirror;
+import dev.headroom.kubernetes.ClusterWatch;
 import dev.headroom.kubernetes.Input;
 import dev.headroom.kubernetes.KubernetesReader;
 import dev.headroom.service.internal.EstimatorService;
@@ -35,11 +42,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -117,6 +126,26 @@ class EstimatorServerTest {
   }
 
   @Test
+  void comparesTolerationsOnlyWhereTheMemberHasTheGate() throws IOException {
+    Node node =
+        Node.builder("n").allocatable("cpu", "8").taint(Taint.noSchedule("sla", "950")).build();
+    Pod pod =
+        Pod.builder("p")
+            .requests("cpu", "1")
+            .editSpec(
+                spec -> spec.tolerate(new Toleration("sla", "900", null, Toleration.Comparison.GT)))
+            .build();
+    for (boolean on : new boolean[] {true, false}) {
+      Features features = new Features(35, Map.of("TaintTolerationComparisonOperators", on));
+      ClusterMirror mirror = ClusterMirror.of(Cluster.of(List.of(node), List.of(), features));
+      EstimatorServer.Builder server =
+          EstimatorServer.builder("m1", AccurateEstimator.of(mirror)).admittingBy(mirror::objects);
+      RemoteEstimator client = loopback.client("m1", loopback.start(server).open());
+      assertThat(client.maxReplicas(pod, List.of(), PATIENCE)).isEqualTo(on ? 8 : 0);
+    }
+  }
+
+  @Test
   void appliesTheClustersDefaultsAndChargesLimitQuotasWithTheRequests() throws IOException {
     String policies =
         """
@@ -185,6 +214,49 @@ class EstimatorServerTest {
             "karmada_scheduler_estimator_estimating_request_total{result=\"error\",type=\"MaxAvailableReplicas\"} 1.0",
             "karmada_scheduler_estimator_estimating_algorithm_duration_seconds_count{result=\"success\",step=\"Total\",type=\"MaxAvailableReplicas\"} 2",
             "karmada_build_info{");
+    call(channel, "MaxAvailableComponentSets", Recordings.BYTES_SETS);
+    call(channel, "GetUnschedulableReplicas", Recordings.UNSCHEDULABLE);
+    assertThat(get(server.metricsPort(), "/metrics").body())
+        .contains(
+            "_extension_point_duration_seconds_count{estimating_plugin_extension_point=\"estimate_replicas\"} 2",
+            "_execution_duration_seconds_count{estimating_plugin=\"NodeResourceEstimator\",estimating_plugin_extension_point=\"estimate_components\"} 1",
+            "_count{result=\"success\",step=\"GetWorkloadUnschedulablePods\",type=\"GetUnschedulableReplicas\"} 1",
+            "go_version=\"java" + System.getProperty("java.version"))
+        .doesNotContain("headroom_cluster_state");
+  }
+
+  @Test
+  void showsAStateThatIsPartialOrStale() throws Exception {
+    var state =
+        new AtomicReference<>(new ClusterWatch.Status(true, Duration.ZERO, List.of("services"), 2));
+    EstimatorServer server =
+        loopback.start(
+            EstimatorServer.builder("m1", Loopback.shop())
+                .healthAddress(ANY_PORT)
+                .metricsAddress(ANY_PORT)
+                .reportingOn(state::get));
+    ManagedChannel channel = loopback.channel(server.open());
+    HttpResponse<String> partial = get(server.healthPort(), "/readyz");
+    assertThat(partial.statusCode()).isEqualTo(200);
+    assertThat(partial.body().lines())
+        .containsExactly(
+            "ok", "partial: cannot watch services", "partial: objects not fully decoded: 2");
+    assertThat(get(server.metricsPort(), "/metrics").body())
+        .contains("state_stale 0.0", "state_refused_kinds 1.0", "state_undecodable_objects 2.0");
+
+    var verdicts =
+        HealthGrpc.newBlockingStub(channel).watch(HealthCheckRequest.getDefaultInstance());
+    assertThat(verdicts.next().getStatus()).isEqualTo(ServingStatus.SERVING);
+    state.set(new ClusterWatch.Status(false, Duration.ofSeconds(140), List.of(), 0));
+    assertThat(verdicts.next().getStatus()).isEqualTo(ServingStatus.NOT_SERVING);
+    HttpResponse<String> stale = get(server.healthPort(), "/readyz");
+    assertThat(stale.statusCode()).isEqualTo(503);
+    assertThat(stale.body()).isEqualTo("stale: the state is 140 s old");
+    assertThat(get(server.healthPort(), "/healthz").statusCode()).isEqualTo(200);
+    assertThat(get(server.metricsPort(), "/metrics").body())
+        .contains("headroom_cluster_state_stale 1.0", "headroom_cluster_state_age_seconds 140.0");
+    assertThat(call(channel, REPLICAS, Recordings.INLINE_REPLICAS)).isEqualTo("080c");
+    channel.shutdownNow();
   }
 
   @Test

@@ -4,13 +4,13 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
-import dev.headroom.snapshot.internal.Indexes;
-import dev.headroom.snapshot.internal.Misuse;
-import dev.headroom.snapshot.internal.NodeState;
-import dev.headroom.snapshot.internal.Nominations;
-import dev.headroom.snapshot.internal.Run;
-import dev.headroom.snapshot.internal.ScanningIndexes;
-import dev.headroom.snapshot.internal.VolumeMatcher;
+import dev.headroom.snapshot.internal.index.Assumptions;
+import dev.headroom.snapshot.internal.index.Indexes;
+import dev.headroom.snapshot.internal.index.ScanningIndexes;
+import dev.headroom.snapshot.internal.nodes.Misuse;
+import dev.headroom.snapshot.internal.nodes.NodeState;
+import dev.headroom.snapshot.internal.nodes.Nominations;
+import dev.headroom.snapshot.internal.nodes.PodRun;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -103,7 +103,7 @@ public final class BasicClusterSnapshot implements ClusterSnapshot {
       throw Misuse.duplicatePod(pod, holder.get().name());
     }
     if (!pod.status().isFinished()) {
-      Run run = Run.named(pod, VolumeMatcher.assume(pod, node.node(), indexes()), node.newest());
+      PodRun run = PodRun.named(pod, Assumptions.forNamed(pod, node, indexes()), node.newest());
       node.requireRoomInLong(run);
       nodes.put(nodeName, node.with(run));
       clearNomination(pod.namespace(), pod.name());
@@ -113,7 +113,7 @@ public final class BasicClusterSnapshot implements ClusterSnapshot {
   @Override
   public Pod removePod(String namespace, String name) {
     for (NodeState node : nodes.values()) {
-      Run run = node.find(namespace, name);
+      PodRun run = node.find(namespace, name);
       if (run != null) {
         nodes.put(node.name(), node.without(run));
         return run.pod();
@@ -127,7 +127,7 @@ public final class BasicClusterSnapshot implements ClusterSnapshot {
     return nodes.values().stream()
         .map(node -> node.find(namespace, name))
         .filter(Objects::nonNull)
-        .map(Run::pod)
+        .map(PodRun::pod)
         .findFirst();
   }
 

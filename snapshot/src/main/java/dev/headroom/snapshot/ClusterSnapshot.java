@@ -48,7 +48,7 @@ public sealed interface ClusterSnapshot extends ClusterView
    * Puts a pod on a node without running any filter, and ends its nomination if it has one. The
    * pod's namespace and name must be new. A finished pod holds nothing, and is left out. If the pod
    * names no node of its own, its unbound claims take the volumes that the scheduler would give
-   * them, until the pod is removed. O(1).
+   * them, and its device claims the devices, until the pod is removed. O(1) without claims.
    */
   void forceAddPod(Pod pod, String nodeName);
 

@@ -2,6 +2,8 @@ package dev.headroom.snapshot;
 
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Pod;
+import dev.headroom.snapshot.internal.index.Indexes;
+import dev.headroom.snapshot.internal.plugin.PluginIndex;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,6 +26,16 @@ public interface ClusterView {
 
   /** Returns everything in the cluster but nodes and pods. O(1). */
   ClusterObjects objects();
+
+  /**
+   * Returns a plugin's own index. On a {@link DeltaClusterSnapshot} the first call builds it, in
+   * O(nodes + pods), and later ones are O(1); each branch builds its own. The snapshot drops an
+   * index that goes unused, so ask for it in each PreFilter, and keep it no longer than the
+   * filters.
+   */
+  default <T extends SnapshotIndex> T index(SnapshotIndex.Key<T> key) {
+    return Indexes.of(this).index(new PluginIndex.Of<>(key)).get();
+  }
 
   /** Returns the storage behind this view, if it is of a type. Not API: it may change or go. */
   <T> Optional<T> unwrap(Class<T> type);

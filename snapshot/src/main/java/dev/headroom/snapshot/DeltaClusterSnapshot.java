@@ -6,11 +6,12 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
-import dev.headroom.snapshot.internal.DeltaState;
-import dev.headroom.snapshot.internal.Indexes;
-import dev.headroom.snapshot.internal.Misuse;
-import dev.headroom.snapshot.internal.NodeState;
-import dev.headroom.snapshot.internal.Run;
+import dev.headroom.snapshot.internal.index.Indexes;
+import dev.headroom.snapshot.internal.nodes.Misuse;
+import dev.headroom.snapshot.internal.nodes.NodeState;
+import dev.headroom.snapshot.internal.nodes.PodRun;
+import dev.headroom.snapshot.internal.state.DeltaState;
+import dev.headroom.snapshot.internal.state.ThreadCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +19,12 @@ import java.util.Optional;
 /**
  * The fast snapshot. It keeps one current state in columns, with a journal of changes to undo, so
  * neither reads nor writes slow down with the depth of forks.
+ *
+ * <p>A thread that uses it during another's call or question gets an {@link IllegalStateException},
+ * and disturbs nothing.
  */
 public final class DeltaClusterSnapshot implements ClusterSnapshot {
+  private final ThreadCheck threads = new ThreadCheck();
   private DeltaState state;
 
   /** Makes an empty snapshot. */
@@ -48,109 +53,132 @@ public final class DeltaClusterSnapshot implements ClusterSnapshot {
 
   @Override
   public List<NodeInfo> nodes() {
-    return new ArrayList<>(state.nodes());
+    return new ArrayList<>(readable().nodes());
   }
 
   @Override
   public Optional<NodeInfo> node(String name) {
-    return Optional.ofNullable(state.node(name));
+    return Optional.ofNullable(readable().node(name));
   }
 
   @Override
   public int nodeCount() {
-    return state.nodeCount();
+    return readable().nodeCount();
   }
 
   @Override
   public List<Pod> nominatedPods() {
-    return state.nominations().all();
+    return readable().nominations().all();
   }
 
   @Override
   public ClusterObjects objects() {
-    return state.objects();
+    return readable().objects();
   }
 
   @Override
   public <T> Optional<T> unwrap(Class<T> type) {
-    return type.isInstance(state) ? Optional.of(type.cast(state)) : Optional.empty();
+    Object part = type == ThreadCheck.class ? threads : readable();
+    return type.isInstance(part) ? Optional.of(type.cast(part)) : Optional.empty();
   }
 
   @Override
   public void addNode(Node node) {
-    state.addNode(node, null);
+    try (ThreadCheck unused = threads.enter()) {
+      state.addNode(node, null);
+    }
   }
 
   @Override
   public void updateNode(Node node) {
-    state.updateNode(require(node.name()), node);
+    try (ThreadCheck unused = threads.enter()) {
+      state.updateNode(require(node.name()), node);
+    }
   }
 
   @Override
   public NodeInfo removeNode(String name) {
-    NodeState node = require(name);
-    state.removeNode(node);
-    compactIfSparse();
-    return node;
+    try (ThreadCheck unused = threads.enter()) {
+      NodeState node = require(name);
+      state.removeNode(node);
+      compactIfSparse();
+      return node;
+    }
   }
 
   @Override
   public void forceAddPod(Pod pod, String nodeName) {
-    state.addPod(require(nodeName), pod);
+    try (ThreadCheck unused = threads.enter()) {
+      state.addPod(require(nodeName), pod);
+    }
   }
 
   @Override
   public Pod removePod(String namespace, String name) {
-    NodeState node = state.nodeOf(namespace, name);
-    if (node == null) {
-      throw Misuse.unknownPod(namespace, name);
+    try (ThreadCheck unused = threads.enter()) {
+      NodeState node = state.nodeOf(namespace, name);
+      if (node == null) {
+        throw Misuse.unknownPod(namespace, name);
+      }
+      PodRun run = requireNonNull(node.find(namespace, name));
+      state.removeRun(node, run);
+      return run.pod();
     }
-    Run run = requireNonNull(node.find(namespace, name));
-    state.removeRun(node, run);
-    return run.pod();
   }
 
   @Override
   public Optional<Pod> pod(String namespace, String name) {
-    return Optional.ofNullable(state.nodeOf(namespace, name))
+    return Optional.ofNullable(readable().nodeOf(namespace, name))
         .map(node -> node.find(namespace, name))
-        .map(Run::pod);
+        .map(PodRun::pod);
   }
 
   @Override
   public Optional<NodeInfo> nodeOf(String namespace, String name) {
-    return Optional.ofNullable(state.nodeOf(namespace, name));
+    return Optional.ofNullable(readable().nodeOf(namespace, name));
   }
 
   @Override
   public void nominate(Pod pod) {
-    state.setNominations(state.nominations().with(pod, nodeOf(pod.namespace(), pod.name())));
+    try (ThreadCheck unused = threads.enter()) {
+      state.setNominations(state.nominations().with(pod, nodeOf(pod.namespace(), pod.name())));
+    }
   }
 
   @Override
   public void clearNomination(String namespace, String name) {
-    state.setNominations(state.nominations().without(namespace, name));
+    try (ThreadCheck unused = threads.enter()) {
+      state.setNominations(state.nominations().without(namespace, name));
+    }
   }
 
   @Override
   public void setObjects(ClusterObjects objects) {
-    state.setObjects(objects);
+    try (ThreadCheck unused = threads.enter()) {
+      state.setObjects(objects);
+    }
   }
 
   @Override
   public void fork() {
-    state.journal().fork();
+    try (ThreadCheck unused = threads.enter()) {
+      state.journal().fork();
+    }
   }
 
   @Override
   public void revert() {
-    state.journal().revert();
+    try (ThreadCheck unused = threads.enter()) {
+      state.journal().revert();
+    }
   }
 
   @Override
   public void commit() {
-    state.journal().commit();
-    compactIfSparse();
+    try (ThreadCheck unused = threads.enter()) {
+      state.journal().commit();
+      compactIfSparse();
+    }
   }
 
   @Override
@@ -160,7 +188,12 @@ public final class DeltaClusterSnapshot implements ClusterSnapshot {
 
   @Override
   public DeltaClusterSnapshot branch() {
-    return new DeltaClusterSnapshot(state.branch());
+    return threads.copying(() -> new DeltaClusterSnapshot(state.branch()));
+  }
+
+  private DeltaState readable() {
+    threads.requireNoOther();
+    return state;
   }
 
   /** Slots are never reused, so a long-lived snapshot must shed those of removed nodes. */

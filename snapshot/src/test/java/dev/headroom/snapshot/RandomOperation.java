@@ -4,7 +4,7 @@ import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.PodStatus;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.fixtures.RandomCluster;
 import java.util.List;
 import java.util.function.Consumer;
 

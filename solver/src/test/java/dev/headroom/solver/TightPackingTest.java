@@ -11,19 +11,16 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Workload;
-import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.Placement;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.scaleup.GroupGrowth;
-import dev.headroom.estimator.scaleup.NewNode;
 import dev.headroom.estimator.scaleup.PackingMode;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
 import dev.headroom.estimator.scaleup.ScaleUpPlanner;
 import dev.headroom.estimator.scaleup.ScaleUpRequest;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
-import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.testkit.PlanReplay;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -178,12 +175,7 @@ class TightPackingTest {
   /** Plans, and checks that the plan replays. */
   private static ScaleUpPlan plan(ScaleUpPlanner planner, Cluster cluster, ScaleUpRequest request) {
     ScaleUpPlan plan = planner.plan(DeltaClusterSnapshot.of(cluster), request);
-    List<Node> nodes = plan.newNodes().stream().map(NewNode::node).toList();
-    assertThat(
-            new NaiveReference(CHECKER)
-                .firstRefused(
-                    BasicClusterSnapshot.of(cluster), nodes, NodeTemplate::of, plan.placements()))
-        .isEmpty();
+    PlanReplay.on(cluster, CHECKER).assertReplays(plan);
     assertThat(plan.placements().size() + plan.unschedulable().size())
         .isEqualTo(request.workloads().stream().mapToInt(Workload::replicas).sum());
     return plan;

@@ -1,4 +1,4 @@
-/** Random inputs for the property tests. */
+/** Property tests with jqwik: random clusters, replays of plans, and a contract for plugins. */
 @NullMarked
 package dev.headroom.testkit;
 

@@ -1,7 +1,7 @@
 package dev.headroom.cli.internal;
 
-import dev.headroom.cli.internal.command.Commands;
-import dev.headroom.cli.internal.command.RootCommand;
+import dev.headroom.cli.internal.terminal.ExitStatus;
+import dev.headroom.cli.internal.terminal.Terminal;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
@@ -63,6 +64,7 @@ public final class Cli {
   public static CommandLine parser(Terminal terminal, String... args) {
     CommandLine parser = new CommandLine(new RootCommand());
     parser.setCommandName(System.getProperty("headroom.name", "headroom"));
+    parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, new CommandsByJob());
     boolean named = args.length > 0 && Commands.NAMES.contains(args[0]);
     for (String name : named ? List.of(args[0]) : Commands.NAMES) {
       parser.addSubcommand(name, Commands.create(name, terminal));

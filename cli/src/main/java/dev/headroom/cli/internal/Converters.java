@@ -1,11 +1,12 @@
 package dev.headroom.cli.internal;
 
 import dev.headroom.cli.internal.command.NodeChoice;
-import dev.headroom.cli.internal.command.Packing;
-import dev.headroom.cli.internal.command.Strategy;
+import dev.headroom.cli.internal.divide.Strategy;
 import dev.headroom.cli.internal.report.Format;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.cli.internal.scaleup.Packing;
 import dev.headroom.core.Durations;
+import dev.headroom.estimator.load.Load;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -27,6 +28,8 @@ final class Converters {
         .registerConverter(NodeChoice.class, new Converter<>(NodeChoice::parse))
         .registerConverter(Strategy.class, new Converter<>(text -> choice(Strategy.class, text)))
         .registerConverter(Packing.class, new Converter<>(text -> choice(Packing.class, text)))
+        .registerConverter(
+            Load.Bound.class, new Converter<>(text -> choice(Load.Bound.class, text)))
         .registerConverter(Format.class, new Converter<>(text -> choice(Format.class, text)));
   }
 

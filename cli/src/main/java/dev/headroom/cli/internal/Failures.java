@@ -2,10 +2,17 @@ package dev.headroom.cli.internal;
 
 import dev.headroom.cli.internal.report.Escape;
 import dev.headroom.cli.internal.report.Words;
+import dev.headroom.cli.internal.terminal.EscapedLog;
+import dev.headroom.cli.internal.terminal.ExitStatus;
+import dev.headroom.cli.internal.terminal.UsageException;
 import dev.headroom.kubernetes.InvalidInputException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -28,11 +35,23 @@ final class Failures {
     if (failure instanceof ParameterException usage) {
       if (usage instanceof UnmatchedArgumentException unmatched
           && !unmatched.getSuggestions().isEmpty()) {
-        err.println("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+        err.println("Did you mean " + nearest(unmatched) + "?");
       }
       err.println("See '" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     }
     return isBadInput(failure) ? ExitStatus.BAD_INPUT : ExitStatus.FAILED;
+  }
+
+  /** Picocli lists the flags that start alike in no useful order. */
+  private static String nearest(UnmatchedArgumentException unmatched) {
+    char[] typed = unmatched.getUnmatched().get(0).toCharArray();
+    List<String> known = unmatched.getSuggestions();
+    return unmatched.isUnknownOption()
+        ? Collections.min(
+            known,
+            Comparator.comparingInt((String flag) -> -Arrays.mismatch(typed, flag.toCharArray()))
+                .thenComparingInt(String::length))
+        : known.get(0);
   }
 
   private static boolean isBadInput(Throwable failure) {

@@ -1,6 +1,8 @@
 package dev.headroom.cli.internal;
 
 import dev.headroom.cli.Main;
+import dev.headroom.cli.internal.terminal.ExitStatus;
+import dev.headroom.cli.internal.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +24,9 @@ public final class Rehearsal {
           "scale-up -f launch.yaml",
           "scale-up -f launch.yaml --node-groups node-groups.yaml --packing tight -o json",
           "scale-down --node-groups node-groups.yaml",
+          "report --node-groups node-groups.yaml",
+          "rollout -f web.yaml",
+          "drain -l pool=general-a --replace",
           "outage --each topology.kubernetes.io/zone");
 
   /** The examples are YAML, so this brings in the JSON parser. */

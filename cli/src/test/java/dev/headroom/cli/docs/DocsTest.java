@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.headroom.cli.Run;
 import dev.headroom.cli.internal.Cli;
-import dev.headroom.cli.internal.Terminal;
-import dev.headroom.cli.internal.command.Commands;
+import dev.headroom.cli.internal.Commands;
+import dev.headroom.cli.internal.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,9 +56,13 @@ class DocsTest {
   private static boolean onlyReadsFiles(ShownCommand command) {
     List<String> args = command.args();
     return args.contains("--help")
-        || ((args.contains("--cluster") || args.contains("--member"))
+        || ((args.contains("--cluster")
+                || args.contains("--no-cluster")
+                || args.contains("--member"))
             && !args.contains("serve")
+            && !args.contains("monitor")
             && !args.contains("--estimator")
+            && !args.contains("--output-cluster")
             && !args.contains("--output-file"));
   }
 

@@ -2,6 +2,7 @@ package dev.headroom.cli.docs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,6 +21,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.commonmark.node.FencedCodeBlock;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
 /** Compiles and runs one page's Java. Types get files; statements share one {@code main}. */
 final class JavaExamples {
@@ -30,6 +35,7 @@ final class JavaExamples {
 
   private final Map<String, String> sources = new LinkedHashMap<>();
   private final List<String> programs = new ArrayList<>();
+  private final List<String> properties = new ArrayList<>();
 
   JavaExamples(DocPage page) throws IOException {
     String common = commonImports();
@@ -43,7 +49,10 @@ final class JavaExamples {
       String code = block.getLiteral();
       Matcher type = TYPE.matcher(code);
       if (type.find()) {
-        sources.put(type.group(1), common + code);
+        sources.put(type.group(1), common + code.replace("@Property(", "@Property(seed = \"1\", "));
+        if (runs && code.contains("@Property")) {
+          properties.add(type.group(1));
+        }
         if (runs && code.contains(" void main(")) {
           programs.add(type.group(1));
         }
@@ -70,7 +79,15 @@ final class JavaExamples {
                 "java.util.concurrent",
                 "java.util.function"));
     for (String module :
-        List.of("core", "snapshot", "predicates", "estimator", "solver", "kubernetes", "service")) {
+        List.of(
+            "core",
+            "snapshot",
+            "predicates",
+            "estimator",
+            "solver",
+            "kubernetes",
+            "service",
+            "testkit")) {
       Path root = Path.of(module, "src/main/java");
       try (Stream<Path> files = Files.walk(root)) {
         files
@@ -107,9 +124,25 @@ final class JavaExamples {
         main.setAccessible(true);
         main.invoke(null, (Object) new String[0]);
       }
+      for (String type : properties) {
+        assertHolds(loader.loadClass(type));
+      }
     } finally {
       System.setOut(original);
     }
     return output.toString(UTF_8);
+  }
+
+  private static void assertHolds(Class<?> properties) {
+    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    LauncherFactory.create()
+        .execute(
+            LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectClass(properties))
+                .configurationParameter("jqwik.database", "")
+                .build(),
+            listener);
+    assertThat(listener.getSummary().getFailures()).map(Failure::getException).isEmpty();
+    assertThat(listener.getSummary().getTestsSucceededCount()).isPositive();
   }
 }

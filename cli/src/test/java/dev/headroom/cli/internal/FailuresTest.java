@@ -3,6 +3,9 @@ package dev.headroom.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.cli.internal.terminal.EscapedLog;
+import dev.headroom.cli.internal.terminal.Progress;
+import dev.headroom.cli.internal.terminal.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -10,12 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** What the command line did, in a process of its own. */
 record Command(int status, String out, String err) {
-  /** Runs in a folder that is also its home, so that it can find no other kubeconfig. */
   static Command run(Path folder, Path kubeconfig, String line) throws Exception {
+    return run(folder, kubeconfig, headroom(folder, line), Map.of());
+  }
+
+  static List<String> headroom(Path folder, String line) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -26,6 +30,13 @@ record Command(int status, String out, String err) {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
     command.addAll(List.of(line.split(" ")));
+    return command;
+  }
+
+  /** Runs in a folder that is also its home, so that it can find no other kubeconfig. */
+  static Command run(
+      Path folder, Path kubeconfig, List<String> command, Map<String, String> environment)
+      throws Exception {
     Path out = folder.resolve("stdout");
     Path err = folder.resolve("stderr");
     ProcessBuilder builder =
@@ -35,9 +46,11 @@ record Command(int status, String out, String err) {
             .redirectError(err.toFile());
     builder.environment().clear();
     builder.environment().put("KUBECONFIG", kubeconfig.toString());
+    builder.environment().put("HOME", folder.toString());
+    builder.environment().putAll(environment);
     Process process = builder.start();
     try {
-      assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("%s ends", line).isTrue();
+      assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("%s ends", command).isTrue();
     } finally {
       process.destroyForcibly();
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import org.awaitility.Awaitility;
 
 /** An administrator's client. An object of a namespaced kind must name its namespace. */
 public final class ApiServer {
@@ -62,7 +63,29 @@ public final class ApiServer {
     if (object.path("metadata").has("deletionTimestamp")) {
       created = call("DELETE", path(object), null);
     }
+    if (object.path("kind").asText().equals("PriorityClass")) {
+      awaitAdmissionOf(created);
+    }
     return created;
+  }
+
+  /** Admission reads priority classes from a cache, which lags behind their creation. */
+  private void awaitAdmissionOf(JsonNode priorityClass) {
+    ObjectNode pod =
+        yaml(
+            """
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: trial, namespace: kube-public}
+            spec: {priorityClassName: '%s', priority: %d, containers: [{name: main, image: trial}]}
+            """,
+            Manifests.name(priorityClass), priorityClass.path("value").asInt());
+    Awaitility.await("the admission of a new priority class")
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInSameThread()
+        .ignoreException(Refusal.class)
+        .until(() -> accepts(pod));
   }
 
   /** Returns whether the object would pass validation and admission. */
@@ -89,6 +112,24 @@ public final class ApiServer {
 
   public ObjectNode patchStatus(JsonNode object, JsonNode status) {
     return call("PATCH", path(object) + "/status", yaml("{status: %s}", status));
+  }
+
+  /** Asks for a pod's eviction, and returns whether its budgets granted it. */
+  public boolean evict(JsonNode pod) {
+    try {
+      call(
+          "POST",
+          path(pod) + "/eviction",
+          yaml(
+              "{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}",
+              Manifests.name(pod)));
+      return true;
+    } catch (Refusal refusal) {
+      if (refusal.status == 429 || refusal.status == 500) {
+        return false;
+      }
+      throw refusal;
+    }
   }
 
   /** Deletes an object at once. */

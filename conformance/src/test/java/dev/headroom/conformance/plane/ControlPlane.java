@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -161,9 +162,9 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
-   * Starts kube-scheduler, without preemption. It reads the whole cluster before its first verdict,
-   * so one started after the objects were made cannot judge by a stale cache. Close it before
-   * starting another.
+   * Starts kube-scheduler, without preemption unless the profile has a {@code postFilter}. It reads
+   * the whole cluster before its first verdict, so one started after the objects were made cannot
+   * judge by a stale cache. Close it before starting another.
    *
    * @param profile one entry of a {@code KubeSchedulerConfiguration}'s {@code profiles}
    */
@@ -171,9 +172,21 @@ public final class ControlPlane implements AutoCloseable {
     return new Scheduler(this, profile);
   }
 
+  /** Copies the log of the latest scheduler to a file. */
+  public void saveSchedulerLog(Path file) throws IOException {
+    Files.copy(folder.resolve("kube-scheduler.log"), file, StandardCopyOption.REPLACE_EXISTING);
+  }
+
   /** Starts the controllers that make workloads' pods and claims, and that bind volumes. */
   public Controllers startControllers() {
     return new Controllers(this);
+  }
+
+  /**
+   * Starts a scheduler that binds every pod, the controllers of rollouts and drains, and kubelets.
+   */
+  public Workings startWorkings() {
+    return new Workings(this);
   }
 
   Program run(String name, String... arguments) {

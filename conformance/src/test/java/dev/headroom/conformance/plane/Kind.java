@@ -21,6 +21,10 @@ public enum Kind {
   CSI_DRIVER("storage.k8s.io/v1", "CSIDriver"),
   STORAGE_CAPACITY("storage.k8s.io/v1", "CSIStorageCapacity"),
   VOLUME_ATTACHMENT("storage.k8s.io/v1", "VolumeAttachment"),
+  DEVICE_CLASS("resource.k8s.io/v1", "DeviceClass"),
+  RESOURCE_SLICE("resource.k8s.io/v1", "ResourceSlice"),
+  RESOURCE_CLAIM("resource.k8s.io/v1", "ResourceClaim"),
+  RESOURCE_CLAIM_TEMPLATE("resource.k8s.io/v1", "ResourceClaimTemplate"),
   RUNTIME_CLASS("node.k8s.io/v1", "RuntimeClass"),
   PRIORITY_CLASS("scheduling.k8s.io/v1", "PriorityClass");
 

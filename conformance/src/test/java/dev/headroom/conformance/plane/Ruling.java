@@ -38,7 +38,11 @@ public record Ruling(Set<String> feasibleNodes, Map<String, Integer> reasons, St
 
   /** Reads the message of a pod's {@code PodScheduled} condition. */
   static Ruling parse(Set<String> feasibleNodes, String message) {
-    String text = message.replaceAll("^0/\\d+ nodes are available: |\\.$", "");
+    // What the PostFilter plugins say comes last.
+    String filters =
+        message.replaceFirst(
+            "(?<=\\.) (no new claims to deallocate|preemption: |not found$).*", "");
+    String text = filters.replaceAll("^0/\\d+ nodes are available: |\\.$", "");
     Map<String, Integer> reasons = new HashMap<>();
     for (String part : text.split(", (?=\\d+ )")) {
       Matcher counted = COUNTED.matcher(part);

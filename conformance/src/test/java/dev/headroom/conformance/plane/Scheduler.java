@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A running kube-scheduler. It binds only the pods that its methods are given. */
 public final class Scheduler implements AutoCloseable {
@@ -35,24 +37,58 @@ public final class Scheduler implements AutoCloseable {
     ObjectNode withoutPreemption = profile.deepCopy();
     withoutPreemption
         .withObjectProperty("plugins")
-        .set("postFilter", yaml("{disabled: [{name: '*'}]}"));
+        .putIfAbsent("postFilter", yaml("{disabled: [{name: '*'}]}"));
+    // It fills its caches first, and schedules nothing until this lease is out of its way.
+    ObjectNode lease =
+        api.create(
+            yaml(
+                """
+                apiVersion: coordination.k8s.io/v1
+                kind: Lease
+                metadata: {name: scheduler-%d, namespace: kube-system}
+                spec: {holderIdentity: test, leaseDurationSeconds: 7200}
+                """,
+                SERIAL.incrementAndGet()));
     String configuration =
         """
         apiVersion: kubescheduler.config.k8s.io/v1
         kind: KubeSchedulerConfiguration
         clientConnection: {kubeconfig: '%s', qps: 5000, burst: 5000}
-        leaderElection: {leaderElect: false}
+        leaderElection: {resourceName: %s, leaseDuration: 2h, renewDeadline: 1h, retryPeriod: 200ms}
         percentageOfNodesToScore: 100
         profiles: [%s]
         extenders: [%s]
         """
-            .formatted(plane.kubeconfig(), withoutPreemption, extender.configuration());
+            .formatted(
+                plane.kubeconfig(),
+                Manifests.name(lease),
+                withoutPreemption,
+                extender.configuration());
     program =
         plane.run(
             "kube-scheduler",
             "--config=" + plane.write("scheduler.yaml", configuration),
             "--secure-port=0",
-            "--vmodule=schedule_one=10,eventhandlers=3");
+            "--vmodule=schedule_one=10,eventhandlers=3,assume_cache=10");
+    awaitVolumeCaches();
+    api.delete(lease);
+  }
+
+  /**
+   * kube-scheduler waits for its other caches, but not for the copies that VolumeBinding keeps of
+   * claims and volumes. A pod whose claim is not there yet fails with an error, and an error takes
+   * away a pod's nomination for good, which frees the room that it held.
+   */
+  private void awaitVolumeCaches() {
+    List<String> entries =
+        Stream.concat(
+                api.list(Kind.CLAIM).stream().map(Scheduler::id),
+                api.list(Kind.VOLUME).stream().map(Manifests::name))
+            .map(key -> "cacheKey=\"" + key + "\"")
+            .toList();
+    program.await(
+        "every claim and volume to be cached",
+        () -> entries.stream().allMatch(program.log()::contains));
   }
 
   /** Returns what the filters make of a pod, and leaves the cluster as it was. */
@@ -70,7 +106,18 @@ public final class Scheduler implements AutoCloseable {
     return refusal.map(text -> Ruling.parse(passed, text)).orElse(new Ruling(passed, Map.of(), ""));
   }
 
-  /** Adds a copy of a pod under a new name, and returns it once it is bound or refused. */
+  /**
+   * Returns the filters' ruling on a pod, with the {@code candidates} for preemption: by node, the
+   * victims' UIDs and the budget violations. Nobody is evicted.
+   */
+  public ObjectNode candidates(ObjectNode pod) {
+    ObjectNode probe = submit(pod, "probe-");
+    ObjectNode found = Manifests.JSON.valueToTree(ruling(probe));
+    api.delete(probe);
+    return found.set("candidates", extender.candidates(Manifests.name(probe)));
+  }
+
+  /** Adds a copy of a pod under a new name, and returns it once it is bound or refused for good. */
   public ObjectNode schedule(ObjectNode pod) {
     return submit(pod, BIND);
   }
@@ -120,7 +167,7 @@ public final class Scheduler implements AutoCloseable {
    * unless two nodes were feasible.
    */
   public Map<String, Map<String, Long>> scores(JsonNode pod) {
-    String id = pod.at("/metadata/namespace").asText() + "/" + Manifests.name(pod);
+    String id = id(pod);
     Map<String, Map<String, Long>> scores = new TreeMap<>();
     program
         .log()
@@ -141,7 +188,15 @@ public final class Scheduler implements AutoCloseable {
   }
 
   private ObjectNode submit(ObjectNode pod, String prefix) {
-    return decision(api.create(Manifests.renamed(pod, prefix + SERIAL.incrementAndGet())));
+    ObjectNode decided =
+        decision(api.create(Manifests.renamed(pod, prefix + SERIAL.incrementAndGet())));
+    // A refused pod is retried when room is freed, which its own deletion may be too late to stop.
+    extender.refuse(Manifests.name(decided));
+    return decided;
+  }
+
+  private static String id(JsonNode object) {
+    return object.at("/metadata/namespace").asText() + "/" + Manifests.name(object);
   }
 
   private static Optional<String> refusal(JsonNode pod) {

@@ -32,6 +32,10 @@ final class Dice {
     this.nodes = IntStream.range(0, between(4, 10)).mapToObj(i -> "n" + i).toList();
   }
 
+  Topic topic() {
+    return topic;
+  }
+
   List<String> nodes() {
     return nodes;
   }
@@ -48,7 +52,8 @@ final class Dice {
   boolean on(Topic feature, double probability) {
     double share =
         switch (topic) {
-          case MIXED, NOMINATION -> feature == Topic.SCORING ? 0 : 0.3;
+          case MIXED, NOMINATION, PREEMPTION ->
+              feature == Topic.SCORING || feature == Topic.PREEMPTION ? 0 : 0.3;
           case SCORING -> feature == Topic.VOLUMES || feature == Topic.NOMINATION ? 0 : 0.15;
           default -> 0;
         };

@@ -2,6 +2,7 @@ package dev.headroom.conformance.random;
 
 import static dev.headroom.conformance.plane.Manifests.yaml;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.conformance.plane.ApiServer;
 import java.util.ArrayList;
@@ -38,8 +39,9 @@ public final class RandomManifests {
     api.clear();
     objects().forEach(api::create);
     int nodes = dice.nodes().size();
-    IntStream.range(0, dice.between(nodes / 2, 2 * nodes))
+    IntStream.range(0, topic == Topic.PREEMPTION ? 8 * nodes : dice.between(nodes / 2, 2 * nodes))
         .mapToObj(i -> pods.resident("resident-" + i))
+        .filter(pod -> topic != Topic.PREEMPTION || pods.holdsAlone(pod))
         .filter(api::accepts)
         .forEach(api::create);
   }
@@ -60,10 +62,18 @@ public final class RandomManifests {
     objects.add(priorityClass("low", -5));
     objects.add(priorityClass("usual", 100).put("globalDefault", dice.chance(0.5)));
     objects.add(priorityClass("high", 1000));
+    if (topic == Topic.PREEMPTION) {
+      objects.add(priorityClass("patient", 500).put("preemptionPolicy", "Never"));
+      Dice.NAMESPACES.forEach(
+          namespace -> Dice.APPS.forEach(app -> objects.add(budget(namespace, app))));
+    }
     if (dice.on(Topic.RESOURCES, 0.7)) {
       objects.add(limitRange());
     }
-    if (topic == Topic.VOLUMES || topic == Topic.MIXED || topic == Topic.NOMINATION) {
+    if (topic == Topic.VOLUMES
+        || topic == Topic.MIXED
+        || topic == Topic.NOMINATION
+        || topic == Topic.PREEMPTION) {
       objects.addAll(storage.generate());
     }
     if (topic == Topic.SCORING) {
@@ -101,6 +111,9 @@ public final class RandomManifests {
         node.putObject("status"),
         "capacity: " + size,
         "capacity: %s, allocatable: %1$s".formatted(size));
+    if (topic == Topic.SCORING) {
+      addImages(node.withObject("/status").putArray("images"));
+    }
     ObjectNode spec = node.putObject("spec");
     if (dice.on(Topic.SELECTION, 0.5)
         || dice.on(Topic.SPREAD, 0.2)
@@ -121,6 +134,20 @@ public final class RandomManifests {
     return node;
   }
 
+  /** Of these, a pod that names {@code example/tool} wants only the one that has a tag. */
+  private void addImages(ArrayNode images) {
+    for (String image :
+        List.of(
+            "{names: ['example/app@sha256:0a', 'example/app:1'], sizeBytes: 734003200}",
+            "{names: ['example/tool:latest'], sizeBytes: 3500000000}",
+            "{names: [example/tool], sizeBytes: 900000000}",
+            "{names: ['registry:5000/small:latest'], sizeBytes: 60000000}")) {
+      if (dice.chance(0.5)) {
+        images.add(yaml(image));
+      }
+    }
+  }
+
   private ObjectNode runtimeClass() {
     return dice.add(
         yaml(
@@ -133,6 +160,17 @@ public final class RandomManifests {
     return yaml(
         "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: %d}",
         name, value);
+  }
+
+  private ObjectNode budget(String namespace, String app) {
+    return yaml(
+        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: %s, namespace: %s},"
+            + " spec: {minAvailable: 1, selector: %s}, status: {observedGeneration: 1,"
+            + " disruptionsAllowed: %d, currentHealthy: 3, desiredHealthy: 1, expectedPods: 3}}",
+        app,
+        namespace,
+        dice.pick("{}", "{matchLabels: {rev: '1'}}", "{matchLabels: {app: " + app + "}}"),
+        dice.pick(0, 1, 2, 9));
   }
 
   private ObjectNode limitRange() {

@@ -5,12 +5,19 @@ import static dev.headroom.conformance.plane.Manifests.yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Random pod manifests, as a user would type them. The API server rejects a few. */
 final class RandomPods {
   private final Dice dice;
   private final RandomStorage storage;
+  private final Set<String> held = new HashSet<>();
+  private int started;
 
   RandomPods(Dice dice, RandomStorage storage) {
     this.dice = dice;
@@ -21,16 +28,40 @@ final class RandomPods {
     return pod(name, false);
   }
 
+  /**
+   * Returns false for a resident that shares a host port or a claim with an earlier one. No kubelet
+   * would run both, and the scheduler takes either's leaving to free it.
+   */
+  boolean holdsAlone(ObjectNode resident) {
+    String node =
+        resident.at("/spec/nodeName").asText(resident.at("/status/nominatedNodeName").asText());
+    List<String> own = new ArrayList<>();
+    resident.findValuesAsText("containerPort").forEach(port -> own.add(node + ":" + port));
+    own.addAll(resident.findValuesAsText("claimName"));
+    boolean alone = Collections.disjoint(held, own);
+    held.addAll(alone ? own : List.of());
+    return alone;
+  }
+
   /** Returns a pod that is in the cluster: bound in any phase, or waiting for preemption. */
   ObjectNode resident(String name) {
     ObjectNode pod = pod(name, true);
     String node = dice.oneOf(dice.nodes());
     if (dice.on(Topic.NOMINATION, 0.5)) {
+      if (dice.topic() == Topic.PREEMPTION) {
+        // A pod that may preempt loses its nomination when it finds no victims.
+        pod.withObjectProperty("spec").put("priorityClassName", "patient");
+      }
       return pod.set("status", yaml("nominatedNodeName: %s", node));
     }
     pod.withObjectProperty("spec").put("nodeName", node);
     String phase = dice.chance(0.8) ? "Running" : dice.pick("Pending", "Succeeded", "Failed");
     pod.putObject("status").put("phase", phase);
+    if (dice.topic() == Topic.PREEMPTION) {
+      // No two start at once, which would leave their order to chance.
+      Instant start = Instant.ofEpochSecond(1000L * dice.between(1, 1_000_000) + started++);
+      pod.withObjectProperty("status").put("startTime", start.toString());
+    }
     if (dice.on(Topic.RESOURCES, 0.5)) {
       resize(pod);
     }
@@ -83,6 +114,20 @@ final class RandomPods {
     if (dice.on(Topic.NOMINATION, 0.6)) {
       spec.put("priorityClassName", dice.pick("low", "usual", "high", "system-node-critical"));
     }
+    if (dice.topic() == Topic.PREEMPTION) {
+      spec.put(
+          "priorityClassName",
+          resident
+              ? dice.pick("low", "low", "usual", "high")
+              : dice.pick("usual", "high", "high", "system-node-critical"));
+      if (!spec.has("resources")) {
+        spec.withArrayProperty("containers")
+            .add(
+                yaml(
+                    "{name: bulk, image: app, resources: {requests: {cpu: %s}}}",
+                    resident ? dice.pick("250m", "500m", "1") : dice.pick("500m", "1", "1500m")));
+      }
+    }
     new RandomRules(dice, app).addTo(spec, resident);
     if (dice.on(Topic.VOLUMES, resident ? 0.6 : 1)) {
       spec.set("volumes", storage.volumes(namespace, resident));
@@ -127,6 +172,16 @@ final class RandomPods {
 
   private ObjectNode container(String name) {
     ObjectNode container = yaml("{name: %s, image: 'example/app:1'}", name);
+    if (dice.topic() == Topic.SCORING) {
+      container.put(
+          "image",
+          dice.pick(
+              "example/app:1",
+              "example/app:2",
+              "example/app@sha256:0a",
+              "example/tool",
+              "registry:5000/small"));
+    }
     ObjectNode resources = container.putObject("resources");
     if (dice.on(Topic.RESOURCES, 1)
         || dice.on(Topic.SCORING, 0.3)

@@ -12,6 +12,8 @@ public enum Topic {
   NOMINATION,
   /** Some of every topic. */
   MIXED,
+  /** Full nodes, priorities and budgets, with some of every other topic. */
+  PREEMPTION,
   /** Soft rules, on clusters where most nodes are feasible. */
   SCORING
 }

@@ -1,6 +1,9 @@
 package dev.headroom.conformance.service;
 
 import static dev.headroom.conformance.plane.Manifests.yaml;
+import static dev.headroom.conformance.service.ServeProcess.DEPLOY;
+import static dev.headroom.conformance.service.ServeProcess.PATIENCE;
+import static dev.headroom.conformance.service.ServeProcess.get;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,18 +14,11 @@ import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
 import dev.headroom.service.RemoteEstimator;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,8 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
  * The {@code serve} process against a real API server, with no more rights than the shipped RBAC.
  */
 class ServeIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final Path DEPLOY = Path.of("..", "deploy");
   private static final Pod ONE_CPU = Pod.builder("probe").requests("cpu", "1").build();
 
   @AutoClose private final ControlPlane plane = ControlPlane.start();
@@ -40,16 +34,9 @@ class ServeIT {
 
   @TempDir private Path folder;
 
-  private Process server;
+  @AutoClose private ServeProcess server;
 
   @AutoClose private RemoteEstimator client;
-
-  @AfterEach
-  void stopServer() {
-    if (server != null) {
-      server.destroyForcibly();
-    }
-  }
 
   @Test
   void followsTheClusterThroughARestartOfItsApiServer() throws Exception {
@@ -60,12 +47,12 @@ class ServeIT {
 
     plane.stopApiServer();
     start(kubeconfig);
-    int probes = portAfter("Probes");
-    assertThat(status(probes, "/healthz")).isEqualTo(200);
-    assertThat(status(probes, "/readyz")).isEqualTo(503);
+    int probes = server.portAfter("Probes");
+    assertThat(get(probes, "/healthz").statusCode()).isEqualTo(200);
+    assertThat(get(probes, "/readyz").statusCode()).isEqualTo(503);
     plane.startApiServer();
-    client = RemoteEstimator.plaintext("m1", "127.0.0.1", portAfter("Serving m1"));
-    assertThat(status(probes, "/readyz")).isEqualTo(200);
+    client = RemoteEstimator.plaintext("m1", "127.0.0.1", server.portAfter("Serving m1"));
+    assertThat(get(probes, "/readyz").statusCode()).isEqualTo(200);
     assertThat(replicas()).isEqualTo(5);
 
     ObjectNode second = api.create(node("n2", 4));
@@ -78,8 +65,13 @@ class ServeIT {
     awaitReplicas(5);
 
     plane.stopApiServer();
+    awaitReadiness(503);
     assertThat(replicas()).as("the last state, while the API server is away").isEqualTo(5);
+    assertThat(metrics()).contains("headroom_cluster_state_stale 1.0");
+    assertThat(server.log()).contains("answers come from a stale state");
     plane.startApiServer();
+    awaitReadiness(200);
+    assertThat(metrics()).contains("headroom_cluster_state_stale 0.0");
     api.delete(early);
     api.patch(second, yaml("{spec: {unschedulable: false}}"));
     awaitReplicas(12);
@@ -87,8 +79,7 @@ class ServeIT {
     awaitReplicas(4);
 
     checkQuotasAndUnschedulableReplicas();
-    server.destroy();
-    assertThat(server.waitFor()).as(log()).isZero();
+    assertThat(server.terminate()).as(server.log()).isZero();
   }
 
   @Test
@@ -97,8 +88,16 @@ class ServeIT {
     api.create("{apiVersion: v1, kind: Namespace, metadata: {name: karmada-system}}");
     api.create(Files.readString(DEPLOY.resolve("estimator.yaml")));
     start(plane.kubeconfig(api.tokenOf("headroom", "headroom-estimator")));
-    portAfter("Serving m1");
-    assertThat(log()).doesNotContain("forbidden");
+    server.portAfter("Serving m1");
+    assertThat(server.log()).doesNotContain("forbidden");
+    assertThat(get(server.portAfter("Probes"), "/readyz").body()).isEqualTo("ok");
+
+    client = RemoteEstimator.plaintext("m1", "127.0.0.1", server.portAfter("Serving m1"));
+    Owner withoutReplicaSet = new Owner("Deployment", "karmada-scheduler-estimator-member1");
+    assertThat(
+            client.unschedulableReplicas(
+                "karmada-system", withoutReplicaSet, Duration.ZERO, PATIENCE))
+        .isZero();
   }
 
   private void checkQuotasAndUnschedulableReplicas() {
@@ -155,42 +154,20 @@ class ServeIT {
 
   private void start(Path kubeconfig) throws IOException {
     server =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "dev.headroom.cli.Main",
-                "serve",
-                "--cluster-name=m1",
-                "--kubeconfig=" + kubeconfig,
-                "--bind-address=127.0.0.1",
-                "--server-port=0",
-                "--health-probe-bind-address=:0",
-                "--metrics-bind-address=0")
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile())
-            .start();
+        new ServeProcess(
+            folder,
+            "--kubeconfig=" + kubeconfig,
+            "--health-probe-bind-address=:0",
+            "--metrics-bind-address=:0");
   }
 
-  private String log() throws IOException {
-    return Files.readString(folder.resolve("log"));
+  private void awaitReadiness(int status) throws IOException {
+    int probes = server.portAfter("Probes");
+    await().atMost(PATIENCE).until(() -> get(probes, "/readyz").statusCode() == status);
   }
 
-  private int portAfter(String words) throws IOException {
-    Pattern line = Pattern.compile(words + " on port (\\d+)\\R");
-    await().atMost(PATIENCE).until(() -> !server.isAlive() || line.matcher(log()).find());
-    Matcher port = line.matcher(log());
-    assertThat(port.find()).as(log()).isTrue();
-    return Integer.parseInt(port.group(1));
-  }
-
-  private static int status(int port, String path) throws Exception {
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
-    return HttpClient.newHttpClient()
-        .send(request, HttpResponse.BodyHandlers.discarding())
-        .statusCode();
+  private String metrics() throws Exception {
+    return get(server.portAfter("Metrics"), "/metrics").body();
   }
 
   private int replicas() {
@@ -200,6 +177,6 @@ class ServeIT {
   private void awaitReplicas(int expected) {
     await()
         .atMost(PATIENCE)
-        .untilAsserted(() -> assertThat(replicas()).as(log()).isEqualTo(expected));
+        .untilAsserted(() -> assertThat(replicas()).as(server.log()).isEqualTo(expected));
   }
 }

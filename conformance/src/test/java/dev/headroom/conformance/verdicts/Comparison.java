@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 
 /** Holds Headroom's answers against a {@link Recording}. */
 final class Comparison {
+  private static final Ruling ERROR = new Ruling(Set.of(), Map.of(), "an error");
+
   private final List<String> disagreements = new ArrayList<>();
 
   private Comparison() {}
@@ -27,7 +29,10 @@ final class Comparison {
         new Simulated(Simulated.read(recording.cluster()), Profiles.checker(recording.profile()));
     for (ObjectNode probe : recording.probes()) {
       JsonNode pod = probe.get("pod");
-      comparison.expect(pod, Ruling.of(probe), simulated.rulings(pod));
+      comparison.expect(
+          pod,
+          probe.has("error") ? ERROR : unworded(Ruling.of(probe)),
+          simulated.rulings(pod).stream().map(Comparison::unworded).toList());
       if (probe.has("replicas")) {
         comparison.expect(pod, probe.get("replicas").asInt(), simulated.replicas(pod));
       }
@@ -35,7 +40,17 @@ final class Comparison {
         comparison.expectScores(probe, simulated.scores(pod));
       }
     }
+    comparison.disagreements.addAll(PreemptionComparison.disagreements(recording));
     return comparison.disagreements;
+  }
+
+  /** That the search for devices ends in an error must agree, but not its wording. */
+  private static Ruling unworded(Ruling ruling) {
+    return ruling
+            .podReason()
+            .matches("(?s)(running \"DynamicResources\"|cannot allocate devices: ).*")
+        ? ERROR
+        : ruling;
   }
 
   private void expectScores(JsonNode probe, List<List<NodeScore>> rankings) {

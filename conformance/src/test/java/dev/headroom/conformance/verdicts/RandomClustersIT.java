@@ -22,9 +22,12 @@ class RandomClustersIT {
   private static final Recorder RECORDER = new Recorder(PLANE);
   private static final int CLUSTERS_PER_TOPIC = Integer.getInteger("clusters", 2);
   private static final int SCORED_PODS = 300;
+  private static final int PREEMPTING_PODS = 30;
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SCORING")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"SCORING", "PREEMPTION"})
   void filtersAndReplicaCountsAgree(Topic topic) throws IOException {
     for (int i = 0; i < CLUSTERS_PER_TOPIC; i++) {
       requireAgreement(Seed.OF_THIS_RUN + i, topic, yaml("{}"));
@@ -41,28 +44,50 @@ class RandomClustersIT {
       recordings.add(
           requireAgreement(Seed.OF_THIS_RUN + i, Topic.SCORING, profiles.get(i % profiles.size())));
     }
+    assertThat(
+            recordings.stream()
+                .flatMap(each -> each.probes().stream())
+                .flatMap(probe -> probe.findValues("ImageLocality").stream()))
+        .as("scores for images")
+        .anyMatch(score -> score.asInt() > 0);
   }
 
-  /**
-   * On a busy machine the scheduler can judge a pod while one of its caches lags, so a disagreement
-   * counts only if a second recording of the same cluster has one too.
-   */
+  @Test
+  void victimsAndTheChoiceOfNodeAgree() throws IOException {
+    long preempting = 0;
+    for (int i = 0; i < 2 * CLUSTERS_PER_TOPIC || preempting < PREEMPTING_PODS; i++) {
+      assertThat(i)
+          .as("clusters needed for enough pods that preempt")
+          .isLessThan(50 * CLUSTERS_PER_TOPIC);
+      long seed = Seed.OF_THIS_RUN + i;
+      preempting +=
+          requireAgreement(seed, Topic.PREEMPTION, RECORDER.recordPreemptions(seed))
+              .probes()
+              .stream()
+              .filter(probe -> !probe.get("candidates").isEmpty())
+              .count();
+    }
+  }
+
   private static Recording requireAgreement(long seed, Topic topic, ObjectNode profile)
       throws IOException {
-    Recording first = RECORDER.record(seed, topic, profile);
-    List<String> doubts = Comparison.disagreements(first);
-    if (doubts.isEmpty()) {
-      return first;
-    }
-    System.out.println("Recording " + first + " again, after " + doubts);
-    Recording second = RECORDER.record(seed, topic, profile);
+    return requireAgreement(seed, topic, RECORDER.record(seed, topic, profile));
+  }
+
+  private static Recording requireAgreement(long seed, Topic topic, Recording recording)
+      throws IOException {
+    List<String> disagreements = Comparison.disagreements(recording);
     Path file = Path.of("target", topic + "-" + seed + ".jsonl.gz").toAbsolutePath();
-    second.save(file);
-    assertThat(Comparison.disagreements(second))
+    if (!disagreements.isEmpty()) {
+      recording.save(file);
+      PLANE.saveSchedulerLog(file.resolveSibling(topic + "-" + seed + ".log"));
+    }
+    assertThat(disagreements)
         .as(
-            "repeat with -Dseed=%d, or in RecordedVerdictsTest with -Drecordings=%s",
+            "repeat with -Dseed=%d, or in RecordedVerdictsTest with -Drecordings=%s;"
+                + " the scheduler's log is beside that file",
             Seed.OF_THIS_RUN, file)
         .isEmpty();
-    return second;
+    return recording;
   }
 }

@@ -16,11 +16,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RecordedVerdictsTest {
   private static List<Recording> filters;
   private static List<Recording> further;
+  private static List<Recording> devices;
+
+  /** Of the 1.36 plugin with the allocator of 1.36.3, run in process. */
+  private static List<Recording> newerDevices;
 
   @BeforeAll
   static void read() throws IOException {
     filters = resource("kube-scheduler-1.34.3.jsonl.gz");
     further = resource("kube-scheduler-1.34.3-further.jsonl.gz");
+    devices = resource("kube-scheduler-1.34.3-devices.jsonl.gz");
+    newerDevices = resource("plugin-1.36-devices.jsonl.gz");
   }
 
   private static List<Recording> resource(String name) throws IOException {
@@ -31,7 +37,7 @@ class RecordedVerdictsTest {
   static List<Recording> recordings() throws IOException {
     String other = System.getProperty("recordings");
     return other == null
-        ? Stream.concat(filters.stream(), further.stream()).toList()
+        ? Stream.of(filters, further, devices, newerDevices).flatMap(List::stream).toList()
         : Recording.readAll(Files.newInputStream(Path.of(other)));
   }
 
@@ -39,6 +45,7 @@ class RecordedVerdictsTest {
   void everyRecordedProbeIsRead() {
     assertThat(Recording.probesWith("feasibleNodes", filters)).isEqualTo(1120);
     assertThat(Recording.probesWith("replicas", filters)).isEqualTo(375);
+    assertThat(Recording.probesWith("feasibleNodes", devices)).isEqualTo(216);
     assertThat(Recording.probesWith("scores", further)).isPositive();
   }
 

@@ -1,15 +1,20 @@
 package dev.headroom.conformance.verdicts;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headroom.conformance.plane.ApiServer;
 import dev.headroom.conformance.plane.ControlPlane;
+import dev.headroom.conformance.plane.Kind;
 import dev.headroom.conformance.plane.Manifests;
 import dev.headroom.conformance.plane.Scheduler;
 import dev.headroom.conformance.random.RandomManifests;
 import dev.headroom.conformance.random.Topic;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Builds random clusters on a control plane, and records what its scheduler decides. */
 final class Recorder {
@@ -46,6 +51,48 @@ final class Recorder {
       }
     }
     return new Recording(topic + " " + seed, cluster, profile, probes);
+  }
+
+  /**
+   * Records the candidates for each pod that fits nowhere. The pod with the most then really
+   * preempts, which shows the choice among them.
+   */
+  Recording recordPreemptions(long seed) {
+    RandomManifests manifests = new RandomManifests(seed, Topic.PREEMPTION);
+    manifests.install(api);
+    ObjectNode cluster = api.everything();
+    Map<String, String> ids = new HashMap<>();
+    for (JsonNode pod : api.list(Kind.POD)) {
+      ids.put(
+          pod.at("/metadata/uid").asText(),
+          pod.at("/metadata/namespace").asText() + "/" + Manifests.name(pod));
+    }
+    List<ObjectNode> probes = new ArrayList<>();
+    try (Scheduler scheduler =
+        plane.startScheduler(Manifests.yaml("{plugins: {postFilter: {}}}"))) {
+      for (ObjectNode pod : manifests.probes(api, 2 * PROBES)) {
+        ObjectNode probe = scheduler.candidates(pod).set("pod", pod);
+        for (JsonNode each : probe.get("candidates")) {
+          ArrayNode victims = ((ObjectNode) each).putArray("victims");
+          each.get("Pods").forEach(victim -> victims.add(ids.get(victim.get("UID").asText())));
+          ((ObjectNode) each).set("pdbViolations", each.get("NumPDBViolations"));
+        }
+        if (probe.get("feasibleNodes").isEmpty()) {
+          probes.add(probe);
+        }
+      }
+      probes.stream()
+          .max(Comparator.comparingInt(probe -> probe.get("candidates").size()))
+          .ifPresent(
+              probe -> {
+                ObjectNode refused = scheduler.schedule((ObjectNode) probe.get("pod"));
+                String node = refused.at("/status/nominatedNodeName").asText();
+                probe
+                    .put("nominatedNode", node)
+                    .set("victims", probe.get("candidates").path(node).get("victims"));
+              });
+    }
+    return new Recording(Topic.PREEMPTION + " " + seed, cluster, null, probes);
   }
 
   private void recordChoice(Scheduler scheduler, ObjectNode pod, ObjectNode probe) {

@@ -5,13 +5,13 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.NodeTemplate;
 import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.PodGroup;
-import dev.headroom.estimator.internal.Blueprint;
-import dev.headroom.estimator.internal.Budget;
-import dev.headroom.estimator.internal.Grouping;
-import dev.headroom.estimator.internal.Packed;
-import dev.headroom.estimator.internal.Packer;
-import dev.headroom.estimator.internal.Simulation;
-import dev.headroom.estimator.internal.SizeOrder;
+import dev.headroom.estimator.internal.scheduling.Blueprint;
+import dev.headroom.estimator.internal.scheduling.Deadline;
+import dev.headroom.estimator.internal.scheduling.Packed;
+import dev.headroom.estimator.internal.scheduling.Packer;
+import dev.headroom.estimator.internal.scheduling.PodQueue;
+import dev.headroom.estimator.internal.scheduling.Simulation;
+import dev.headroom.estimator.internal.scheduling.SizeOrder;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.util.Collection;
@@ -49,8 +49,8 @@ public final class BinpackingEstimator {
    */
   public List<PodGroup> group(
       ClusterSnapshot snapshot, Collection<Pod> pods, NodeTemplate template) {
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      return Grouping.group(simulation, pods, template.daemons());
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
+      return simulation.group(pods, template.daemons());
     }
   }
 
@@ -64,10 +64,14 @@ public final class BinpackingEstimator {
   public BinpackingEstimate estimateGroups(
       ClusterSnapshot snapshot, List<PodGroup> groups, NodeTemplate template) {
     List<Blueprint> blueprints = List.of(new Blueprint(template));
-    List<PodGroup> ordered = SizeOrder.largestFirst(groups, template.node().allocatable());
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
+    List<PodGroup> ordered =
+        SizeOrder.largestFirst(groups, group -> group, template.node().allocatable());
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
       Packer packer = new Packer(simulation, new int[0]);
-      Packed packed = packer.pack(packing -> packing.pack(ordered, () -> blueprints));
+      Packed packed =
+          packer.pack(
+              scheduler ->
+                  scheduler.place(new PodQueue(ordered).endingTheQuestion(), entry -> blueprints));
       LOG.debug(
           "Packed {} pods on {} nodes like {}",
           packed.placements().size(),
@@ -76,8 +80,9 @@ public final class BinpackingEstimator {
       return new BinpackingEstimate(
           packed.nodes().stream().map(Packed.Opened::node).toList(),
           packed.placements().expand(Placement::new),
-          packer.explain(packed, blueprints),
-          packed.stoppedBy(simulation.budget()),
+          packer.inspect(
+              packed, List.of(), scheduler -> scheduler.explain(packed.leftovers(), blueprints)),
+          packed.stoppedBy(simulation.deadline()),
           simulation.warningsAbout(groups));
     }
   }

@@ -4,16 +4,18 @@ import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
-import dev.headroom.estimator.internal.Budget;
-import dev.headroom.estimator.internal.Copies;
-import dev.headroom.estimator.internal.QuotaCap;
-import dev.headroom.estimator.internal.Simulation;
-import dev.headroom.estimator.internal.WholeSets;
+import dev.headroom.estimator.internal.counting.QuotaCap;
+import dev.headroom.estimator.internal.counting.ReplicaCounter;
+import dev.headroom.estimator.internal.counting.SetCounter;
+import dev.headroom.estimator.internal.eviction.Departures;
+import dev.headroom.estimator.internal.scheduling.Deadline;
+import dev.headroom.estimator.internal.scheduling.Simulation;
 import dev.headroom.estimator.quota.QuotaLimit;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.estimator.replicas.ReplicaEstimator;
 import dev.headroom.estimator.sets.SetEstimator;
 import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.snapshot.ClusterSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -77,7 +79,7 @@ public final class AccurateEstimator implements CapacityEstimator {
 
   /** Returns what the checker's plugins miss in the published state, such as metrics. */
   public List<String> warnings() {
-    return cluster.published().ask(checker::warnings);
+    return cluster.ask(state -> checker.warnings(state.snapshot()));
   }
 
   @Override
@@ -86,7 +88,7 @@ public final class AccurateEstimator implements CapacityEstimator {
         List.of(Workload.of(pod, 1)),
         assumed,
         timeLeft,
-        (simulation, most) -> Copies.count(simulation, pod, most).total());
+        (simulation, most) -> ReplicaCounter.count(simulation, pod, most).total());
   }
 
   @Override
@@ -95,17 +97,19 @@ public final class AccurateEstimator implements CapacityEstimator {
         components,
         assumed,
         timeLeft,
-        (simulation, most) -> WholeSets.count(simulation, components, most).total());
+        (simulation, most) -> SetCounter.count(simulation, components, most).total());
   }
 
   @Override
   public int unschedulableReplicas(
       String namespace, Owner workload, Duration threshold, Duration timeLeft) {
-    PublishedState state = cluster.published();
+
     Instant now = clock.instant();
     int count = 0;
     for (Pod pod :
-        state.ask(view -> WorkloadPods.pending(view, state.pending(), namespace, workload))) {
+        cluster.ask(
+            state ->
+                WorkloadPods.pending(state.snapshot(), state.pending(), namespace, workload))) {
       Instant since = pod.status().unschedulableSince();
       if (since != null
           && since.isBefore(now)
@@ -123,27 +127,27 @@ public final class AccurateEstimator implements CapacityEstimator {
       ToIntBiFunction<Simulation, Integer> counter) {
     List<Workload> inFlight = assumes ? assumed : List.of();
     // The caller's clock may stand still, and a deadline must not.
-    Budget budget =
-        new Budget(
+    Deadline deadline =
+        new Deadline(
             Limits.DEFAULT.withMaxTime(
                 timeLeft.isNegative() ? Duration.ZERO : timeLeft, InstantSource.system()));
     int count =
-        cluster
-            .published()
-            .ask(
-                snapshot -> {
-                  if (budget.isSpent() || snapshot.nodeCount() == 0) {
-                    return 0;
-                  }
-                  Optional<QuotaLimit> quota =
-                      quotas ? Quotas.limit(snapshot, set, inFlight) : Optional.empty();
-                  try (Simulation simulation = new Simulation(snapshot, checker, budget)) {
-                    WholeSets.placeWhatFits(simulation, inFlight);
-                    return counter.applyAsInt(
-                        simulation, new QuotaCap(quota).most(budget.limits()));
-                  }
-                });
-    if (budget.ranOut()) {
+        cluster.ask(
+            state -> {
+              ClusterSnapshot snapshot = state.snapshot();
+              if (deadline.isSpent() || snapshot.nodeCount() == 0) {
+                return 0;
+              }
+              Optional<QuotaLimit> quota =
+                  quotas ? Quotas.limit(snapshot, set, inFlight) : Optional.empty();
+              try (Simulation simulation = new Simulation(snapshot, checker, deadline)) {
+                Departures.settle(simulation);
+                simulation.allowPreemption();
+                SetCounter.placeWhatFits(simulation, inFlight);
+                return counter.applyAsInt(simulation, new QuotaCap(quota).most(deadline.limits()));
+              }
+            });
+    if (deadline.ranOut()) {
       throw new EstimateException("no answer in time", new TimeoutException());
     }
     return count;

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What one cluster's estimators said.
@@ -40,5 +41,15 @@ public record Availability(
   /** Returns {@value #ACCURATE} if that estimator answered, and otherwise {@value #SUMMARY}. */
   public String source() {
     return answers.containsKey(ACCURATE) ? ACCURATE : SUMMARY;
+  }
+
+  /**
+   * Returns the estimator that gave the {@link #count}; {@value #ACCURATE} if it is among several.
+   */
+  public String limitedBy() {
+    return Stream.concat(Stream.of(ACCURATE), answers.keySet().stream())
+        .filter(name -> answers.getOrDefault(name, -1) == count())
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -35,20 +35,31 @@ public final class Divider {
     SCORED
   }
 
-  private record Candidate(String name, long available, long previous) {
+  private record Candidate(String name, long available, long previous, boolean closed) {
     long room() {
       return available + previous;
+    }
+
+    /** Returns how many of some replicas it may have where capacity is ignored. */
+    long allowed(int replicas) {
+      return closed ? Math.min(previous, replicas) : replicas;
     }
   }
 
   private final Strategy strategy;
   private final Map<String, Double> weights;
   private final Comparator<String> names;
+  private final Map<String, Closure> closures;
 
-  private Divider(Strategy strategy, Map<String, Double> weights, Comparator<String> names) {
+  private Divider(
+      Strategy strategy,
+      Map<String, Double> weights,
+      Comparator<String> names,
+      Map<String, Closure> closures) {
     this.strategy = strategy;
     this.weights = weights;
     this.names = names;
+    this.closures = closures;
   }
 
   private static Divider of(Strategy strategy, Map<String, ? extends Number> weights) {
@@ -63,7 +74,7 @@ public final class Divider {
           }
           checked.put(cluster, weight);
         });
-    return new Divider(strategy, checked, Comparator.naturalOrder());
+    return new Divider(strategy, checked, Comparator.naturalOrder(), Map.of());
   }
 
   /** Gives every cluster the full count, whatever its capacity. */
@@ -108,7 +119,20 @@ public final class Divider {
     }
     boolean descending = !uid.isEmpty() && (hash & 1) == 1;
     return new Divider(
-        strategy, weights, descending ? Comparator.reverseOrder() : Comparator.naturalOrder());
+        strategy,
+        weights,
+        descending ? Comparator.reverseOrder() : Comparator.naturalOrder(),
+        closures);
+  }
+
+  /**
+   * Returns a divider that, under every strategy, gives these clusters no more than they have now.
+   * It refuses if the others cannot make up for that.
+   *
+   * @param closed by cluster, in place of any given earlier
+   */
+  public Divider withClosures(Map<String, Closure> closed) {
+    return new Divider(strategy, weights, names, Map.copyOf(closed));
   }
 
   /** Returns whether this divider keeps within what the clusters can take. */
@@ -138,13 +162,18 @@ public final class Divider {
       int replicas, Map<String, Integer> available, Map<String, Integer> previous) {
     List<Candidate> all = candidates(replicas, available, previous);
     if (strategy == Strategy.DUPLICATED && !all.isEmpty()) {
-      return division(all, each -> replicas, 0);
+      long most = all.stream().mapToLong(each -> each.allowed(replicas)).max().orElseThrow();
+      return most < replicas
+          ? division(all, Candidate::previous, (int) (replicas - most))
+          : division(all, each -> each.allowed(replicas), 0);
     }
-    boolean weighted = sum(all, each -> weight(each) > 0 ? 1 : 0) > 0;
+    // Karmada filters out a closed cluster that has no replicas before it looks at the weights.
+    boolean weighted = all.stream().anyMatch(each -> weight(each) > 0 && each.allowed(1) > 0);
     Function<Candidate, Party> party =
         switch (strategy) {
           case DUPLICATED, STATIC ->
-              each -> new Party(each.name(), weighted ? weight(each) : 1, 0, replicas);
+              each ->
+                  new Party(each.name(), weighted ? weight(each) : 1, 0, each.allowed(replicas));
           case SCORED -> each -> new Party(each.name(), weight(each), 0, each.room());
           case DYNAMIC, AGGREGATED -> each -> proportional(each, each.room());
         };
@@ -288,17 +317,20 @@ public final class Divider {
     return new Division(assigned, shortfall);
   }
 
-  private static List<Candidate> candidates(
+  private List<Candidate> candidates(
       int replicas, Map<String, Integer> available, Map<String, Integer> previous) {
     checked("replicas", replicas);
     List<Candidate> all = new ArrayList<>();
     available.forEach(
-        (name, count) ->
-            all.add(
-                new Candidate(
-                    name,
-                    checked("available replicas of " + name, count),
-                    checked("previous replicas of " + name, previous.getOrDefault(name, 0)))));
+        (name, count) -> {
+          int more = checked("available replicas of " + name, count);
+          int now = checked("previous replicas of " + name, previous.getOrDefault(name, 0));
+          Closure closure = closures.get(name);
+          all.add(
+              closure == null
+                  ? new Candidate(name, more, now, false)
+                  : new Candidate(name, 0, closure.keepsReplicas() ? now : 0, true));
+        });
     return all;
   }
 

@@ -6,7 +6,7 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
-import dev.headroom.estimator.internal.Tally;
+import dev.headroom.estimator.internal.ResourceSum;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -72,8 +72,8 @@ public final class GeneralEstimator implements CapacityEstimator {
     return (int) Math.min(Math.min(sets, left.get(Resources.PODS)), Integer.MAX_VALUE);
   }
 
-  private static Tally tally(List<Workload> workloads) {
-    Tally tally = new Tally();
+  private static ResourceSum tally(List<Workload> workloads) {
+    ResourceSum tally = new ResourceSum();
     workloads.forEach(each -> tally.addPods(each.template(), each.replicas()));
     return tally;
   }

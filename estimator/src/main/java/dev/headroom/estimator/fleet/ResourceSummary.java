@@ -2,7 +2,7 @@ package dev.headroom.estimator.fleet;
 
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
-import dev.headroom.estimator.internal.Tally;
+import dev.headroom.estimator.internal.ResourceSum;
 import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.NodeInfo;
 import java.util.ArrayList;
@@ -66,9 +66,9 @@ public record ResourceSummary(
    * @param models each grade's minimums, smallest first, such as {@link #DEFAULT_MODELS}
    */
   public static ResourceSummary of(ClusterView cluster, List<Pod> pending, List<Resources> models) {
-    Tally allocatable = new Tally();
-    Tally allocated = new Tally();
-    Tally allocating = new Tally();
+    ResourceSum allocatable = new ResourceSum();
+    ResourceSum allocated = new ResourceSum();
+    ResourceSum allocating = new ResourceSum();
     int[] counts = new int[models.size()];
     for (NodeInfo info : cluster.nodes()) {
       Resources held = info.requested().with(Resources.PODS, info.podCount());

@@ -2,6 +2,7 @@ package dev.headroom.estimator.fleet;
 
 import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
+import dev.headroom.core.PodSelection;
 import dev.headroom.core.Revision;
 import dev.headroom.snapshot.ClusterView;
 import java.util.HashSet;
@@ -42,6 +43,7 @@ final class WorkloadPods {
                 && (workload.equals(pod.controller()) || workload.equals(deploymentByName(pod)));
     List<Pod> found = pending.stream().filter(replica).toList();
     if (found.isEmpty()
+        && cluster.objects().find(PodSelection.class, namespace, workload.toString()).isEmpty()
         && cluster.nodes().stream().flatMap(node -> node.pods().stream()).noneMatch(replica)) {
       throw new NoSuchElementException(
           workload.kind() + " " + namespace + "/" + workload.name() + " not found");

@@ -5,14 +5,15 @@ import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.ProgressListener;
-import dev.headroom.estimator.internal.Budget;
-import dev.headroom.estimator.internal.Simulation;
+import dev.headroom.estimator.internal.scheduling.Deadline;
+import dev.headroom.estimator.internal.scheduling.Simulation;
+import dev.headroom.estimator.scaleup.ClusterLimits;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
 import dev.headroom.estimator.scaleup.ScaleUpPlanner;
 import dev.headroom.estimator.scaleup.ScaleUpRequest;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
-import dev.headroom.snapshot.internal.NodeState;
+import dev.headroom.snapshot.internal.nodes.NodeState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,15 +23,20 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Simulates the loss of nodes. Their pods look for new places, highest priority first, and nothing
- * is preempted. The failed nodes stay in the cluster as tainted topology domains, so a spread
- * constraint can strand pods for which there is room.
+ * Simulates the loss of nodes. Their pods look for new places, highest priority first. If the
+ * checker is {@linkplain PredicateChecker#preempting preempting}, they may evict lower pods, which
+ * look for places in their turn. The failed nodes stay in the cluster as tainted topology domains,
+ * so a spread constraint can strand pods for which there is room.
  *
  * <p>Immutable and thread-safe. The cost is a few microseconds for each displaced pod, and O(nodes)
  * for each kind of pod that is stranded.
  */
 public final class OutageSimulator {
-  private record Recovery(ScaleUpPlanner planner, List<NodeGroup> groups, @Nullable Instant now) {}
+  private record Recovery(
+      ScaleUpPlanner planner,
+      List<NodeGroup> groups,
+      ClusterLimits clusterLimits,
+      @Nullable Instant now) {}
 
   private record Outage(String name, LabelSelector selector, List<NodeState> nodes) {}
 
@@ -38,6 +44,7 @@ public final class OutageSimulator {
   private final Limits limits;
   private final @Nullable Recovery recovery;
   private final ProgressListener progress;
+  private final boolean explains;
 
   /** Makes a simulator with no limit on time. */
   public OutageSimulator(PredicateChecker checker) {
@@ -46,14 +53,16 @@ public final class OutageSimulator {
 
   /** Makes a simulator that leaves out the scenarios for which there is no time. */
   public OutageSimulator(PredicateChecker checker, Limits limits) {
-    this(checker, limits, null, ProgressListener.NONE);
+    this(checker, limits, null, ProgressListener.NONE, true);
   }
 
   private OutageSimulator(
       PredicateChecker checker,
       Limits limits,
       @Nullable Recovery recovery,
-      ProgressListener progress) {
+      ProgressListener progress,
+      boolean explains) {
+    this.explains = explains;
     this.checker = checker;
     this.limits = limits;
     this.recovery = recovery;
@@ -68,13 +77,34 @@ public final class OutageSimulator {
    */
   public OutageSimulator withRecovery(
       ScaleUpPlanner planner, List<NodeGroup> groups, @Nullable Instant now) {
+    return withRecovery(planner, groups, ClusterLimits.NONE, now);
+  }
+
+  /** Likewise, within limits on the whole cluster. The lost nodes count towards them. */
+  public OutageSimulator withRecovery(
+      ScaleUpPlanner planner,
+      List<NodeGroup> groups,
+      ClusterLimits clusterLimits,
+      @Nullable Instant now) {
     return new OutageSimulator(
-        checker, limits, new Recovery(planner, List.copyOf(groups), now), progress);
+        checker,
+        limits,
+        new Recovery(planner, List.copyOf(groups), clusterLimits, now),
+        progress,
+        explains);
   }
 
   /** Returns a simulator that reports each scenario done. */
   public OutageSimulator withProgress(ProgressListener listener) {
-    return new OutageSimulator(checker, limits, recovery, listener);
+    return new OutageSimulator(checker, limits, recovery, listener, explains);
+  }
+
+  /**
+   * Returns a simulator whose stranded pods have no reasons. That spares it O(nodes) for each kind
+   * of them, which is most of the cost of a zone's loss.
+   */
+  public OutageSimulator withoutReasons() {
+    return new OutageSimulator(checker, limits, recovery, progress, false);
   }
 
   /**
@@ -84,7 +114,7 @@ public final class OutageSimulator {
    * @throws IllegalArgumentException if no node matches, since surviving that would prove nothing
    */
   public OutageReport lose(ClusterSnapshot snapshot, String name, LabelSelector selector) {
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
       List<NodeState> nodes =
           simulation.state().nodes().stream()
               .filter(node -> selector.matches(node.node().labels()))
@@ -102,7 +132,7 @@ public final class OutageSimulator {
    * @throws IllegalArgumentException if no node has the label
    */
   public OutageReport each(ClusterSnapshot snapshot, String label) {
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
       Map<String, List<NodeState>> byValue = new TreeMap<>();
       int unlabelled = 0;
       for (NodeState node : simulation.state().nodes()) {
@@ -122,13 +152,8 @@ public final class OutageSimulator {
       List<String> warnings = new ArrayList<>();
       if (unlabelled > 0) {
         warnings.add(
-            "no scenario loses the nodes without the label "
-                + label
-                + " ("
-                + unlabelled
-                + " of "
-                + snapshot.nodeCount()
-                + ")");
+            "no scenario loses the nodes without the label %s (%s of %s)"
+                .formatted(label, unlabelled, snapshot.nodeCount()));
       }
       return simulate(simulation, outages, warnings);
     }
@@ -136,28 +161,34 @@ public final class OutageSimulator {
 
   private OutageReport simulate(
       Simulation simulation, List<Outage> outages, List<String> warnings) {
-    Failures failures = new Failures(simulation);
+    Failures failures = new Failures(simulation, explains);
     List<OutageReport.Scenario> scenarios = new ArrayList<>();
     for (Outage outage : outages) {
       OutageReport.Scenario scenario =
           failures.play(
               outage.name(), outage.nodes(), stranded -> recover(simulation, outage, stranded));
-      if (simulation.budget().ranOut()) {
+      if (simulation.deadline().ranOut()) {
         break;
       }
       scenarios.add(scenario);
       scenario.recovery().ifPresent(plan -> warnings.addAll(plan.warnings()));
       progress.progressed(scenarios.size(), outages.size());
+      // Only placing a pod looks at the clock.
+      if (scenario.moves().isEmpty()
+          && scenarios.size() < outages.size()
+          && simulation.deadline().isSpent()) {
+        break;
+      }
     }
     warnings.addAll(failures.warnings());
     return new OutageReport(
         List.copyOf(scenarios),
-        simulation.budget().stoppedBy(),
+        simulation.deadline().stoppedBy(),
         warnings.stream().distinct().toList());
   }
 
   private Optional<ScaleUpPlan> recover(Simulation simulation, Outage outage, List<Pod> stranded) {
-    if (recovery == null || simulation.budget().ranOut()) {
+    if (recovery == null || simulation.deadline().ranOut()) {
       return Optional.empty();
     }
     List<NodeGroup> spared =
@@ -168,15 +199,17 @@ public final class OutageSimulator {
                         .selector()
                         .matches(group.template().named(group.name() + "-new").labels()))
             .toList();
+    Instant end = simulation.deadline().end();
+    ScaleUpPlanner planner =
+        end == null ? recovery.planner() : recovery.planner().withDeadline(end, limits.clock());
     return Optional.of(
-        recovery
-            .planner()
-            .plan(
-                simulation.snapshot(),
-                ScaleUpRequest.builder()
-                    .pods(stranded)
-                    .groups(spared)
-                    .now(recovery.now())
-                    .build()));
+        planner.plan(
+            simulation.snapshot(),
+            ScaleUpRequest.builder()
+                .pods(stranded)
+                .groups(spared)
+                .clusterLimits(recovery.clusterLimits())
+                .now(recovery.now())
+                .build()));
   }
 }

@@ -2,14 +2,18 @@ package dev.headroom.estimator.quota;
 
 import dev.headroom.core.ClaimSpec;
 import dev.headroom.core.ClusterObjects;
+import dev.headroom.core.DeviceClaim;
 import dev.headroom.core.Pod;
+import dev.headroom.core.PodResourceClaims;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.PodVolume;
+import dev.headroom.core.ResourceClaim;
+import dev.headroom.core.ResourceClaimTemplate;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.VolumeClaim;
 import dev.headroom.core.Workload;
-import dev.headroom.estimator.internal.Tally;
+import dev.headroom.estimator.internal.ResourceSum;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +24,7 @@ final class QuotaUsage {
   static final String LIMITS = "limits.";
 
   private final ResourceQuota quota;
-  private final Tally tally = new Tally();
+  private final ResourceSum tally = new ResourceSum();
 
   QuotaUsage(ResourceQuota quota) {
     this.quota = quota;
@@ -39,11 +43,12 @@ final class QuotaUsage {
   }
 
   /** Adds the pods of the workloads in the quota's namespace, and the claims made for them. */
-  void addNew(List<Workload> workloads) {
+  void addNew(List<Workload> workloads, ClusterObjects objects) {
     for (Workload workload : workloads) {
       if (workload.template().namespace().equals(quota.namespace())) {
         PodSpec pod = workload.template().spec();
         addPods(pod, workload.replicas());
+        addDevices(pod, workload.replicas(), objects);
         for (PodVolume volume : pod.volumes()) {
           if (volume instanceof PodVolume.OwnClaim claim) {
             addClaims(claim.template(), workload.replicas());
@@ -57,6 +62,9 @@ final class QuotaUsage {
   void addExisting(ClusterObjects objects, List<Pod> pods) {
     for (VolumeClaim claim : objects.list(VolumeClaim.class, quota.namespace())) {
       addClaims(claim.spec(), 1);
+    }
+    for (ResourceClaim claim : objects.list(ResourceClaim.class, quota.namespace())) {
+      addDeviceClaims(claim.spec(), 1);
     }
     Map<PodSpec, Integer> running = new HashMap<>();
     for (Pod pod : pods) {
@@ -90,13 +98,37 @@ final class QuotaUsage {
   }
 
   private void addClaims(ClaimSpec claim, int copies) {
-    if (!QuotaScopes.covers(quota, claim)) {
+    if (QuotaScopes.covers(quota, claim)) {
+      tally.add(claim.quotaUsage(), copies);
+    }
+  }
+
+  private void addDevices(PodSpec pod, int copies, ClusterObjects objects) {
+    PodResourceClaims claims = pod.trait(PodResourceClaims.class);
+    for (PodResourceClaims.Entry entry :
+        claims == null ? List.<PodResourceClaims.Entry>of() : claims.entries()) {
+      objects
+          .find(ResourceClaimTemplate.class, quota.namespace(), entry.template())
+          .ifPresent(template -> addDeviceClaims(template.spec(), copies));
+    }
+  }
+
+  /** A request counts for the most that it could take of each class. No scope covers a claim. */
+  private void addDeviceClaims(DeviceClaim claim, int copies) {
+    if (!quota.scopes().isEmpty()) {
       return;
     }
-    tally.add("count/persistentvolumeclaims", 1, copies);
-    for (String prefix : List.of("", claim.storageClass() + ".storageclass.storage.k8s.io/")) {
-      tally.add(prefix + "persistentvolumeclaims", 1, copies);
-      tally.add(prefix + "requests.storage", claim.bytes(), copies);
+    tally.add("count/resourceclaims.resource.k8s.io", 1, copies);
+    for (DeviceClaim.Request request : claim.requests()) {
+      Map<String, Integer> most = new HashMap<>();
+      for (DeviceClaim.Alternative each : request.alternatives()) {
+        most.merge(
+            each.deviceClass(),
+            each.count() == DeviceClaim.Alternative.ALL ? DeviceClaim.MAX_DEVICES : each.count(),
+            Math::max);
+      }
+      most.forEach(
+          (name, count) -> tally.add(name + ".deviceclass.resource.k8s.io/devices", count, copies));
     }
   }
 }

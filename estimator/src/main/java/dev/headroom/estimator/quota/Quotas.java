@@ -4,6 +4,7 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Pod;
 import dev.headroom.core.PodSpec;
+import dev.headroom.core.QueueQuota;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
@@ -20,7 +21,7 @@ import java.util.stream.Collectors;
 
 /**
  * Applies ResourceQuotas as the API server's admission does: every scope, requests, limits, pod
- * counts, and the claims that each replica brings.
+ * counts, and the claims that each replica brings. A pod's {@link QueueQuota} counts too.
  *
  * <p>Stateless. A call costs O(the namespace's quotas × workloads). A quota without a status also
  * costs one pass over the cluster's pods, unless {@link #withUsage} has given it one.
@@ -31,6 +32,7 @@ public final class Quotas {
   /** Returns how many more copies of a pod are admitted, or nothing if no quota limits it. */
   public static Optional<QuotaLimit> limit(ClusterView cluster, Pod pod) {
     return cluster.objects().list(ResourceQuota.class, pod.namespace()).isEmpty()
+            && pod.spec().trait(QueueQuota.class) == null
         ? Optional.empty()
         : limit(cluster, List.of(Workload.of(pod, 1)), List.of());
   }
@@ -52,6 +54,7 @@ public final class Quotas {
         }
       }
     }
+    QueueLimits.add(set, limits);
     return limits.stream().min(Comparator.comparingInt(QuotaLimit::copies));
   }
 
@@ -87,9 +90,18 @@ public final class Quotas {
       List<Workload> assumed,
       List<QuotaLimit> limits) {
     QuotaUsage each = new QuotaUsage(quota);
-    each.addNew(set);
+    each.addNew(set, cluster.objects());
     QuotaUsage used = usage(cluster, quota);
-    used.addNew(assumed);
+    used.addNew(assumed, cluster.objects());
+    addLimits(quota, set, each, used, limits);
+  }
+
+  static void addLimits(
+      ResourceQuota quota,
+      List<Workload> set,
+      QuotaUsage each,
+      QuotaUsage used,
+      List<QuotaLimit> limits) {
     String id = quota.namespace() + "/" + quota.name();
     for (String resource : quota.hard().names()) {
       if (set.stream().anyMatch(workload -> omits(workload, quota, resource))) {
@@ -100,20 +112,18 @@ public final class Quotas {
         long hard = quota.hard().get(resource);
         long copies = Math.max(0, hard - used.get(resource)) / each.get(resource);
         String reason =
-            "exceeded quota: "
-                + quota.name()
-                + ", requested: "
-                + amount(resource, each.get(resource))
-                + ", used: "
-                + amount(resource, used.get(resource) + copies * each.get(resource))
-                + ", limited: "
-                + amount(resource, hard);
+            "exceeded quota: %s, requested: %s, used: %s, limited: %s"
+                .formatted(
+                    quota.name(),
+                    amount(resource, each.get(resource)),
+                    amount(resource, used.get(resource) + copies * each.get(resource)),
+                    amount(resource, hard));
         limits.add(new QuotaLimit((int) Math.min(copies, Integer.MAX_VALUE), id, resource, reason));
       }
     }
   }
 
-  private static QuotaUsage usage(ClusterView cluster, ResourceQuota quota) {
+  static QuotaUsage usage(ClusterView cluster, ResourceQuota quota) {
     QuotaUsage used = new QuotaUsage(quota);
     if (quota.used() != null) {
       used.add(quota.used());
@@ -144,7 +154,7 @@ public final class Quotas {
             .anyMatch(each -> !(limit ? each.limits() : each.requests()).has(name));
   }
 
-  private static String amount(String resource, long amount) {
+  static String amount(String resource, long amount) {
     return resource + "=" + Resources.format(unprefixed(resource), amount);
   }
 

@@ -4,18 +4,22 @@ import dev.headroom.core.LabelSelector;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.ProgressListener;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Which nodes may be considered for removal, and under which drain rules. Immutable. */
 public final class ScaleDownRequest {
-  final List<NodeGroup> groups;
-  final List<Pod> pendingPods;
-  final LabelSelector candidates;
-  final double utilizationThreshold;
-  final boolean skipNodesWithSystemPods;
-  final boolean skipNodesWithLocalStorage;
-  final boolean skipNodesWithCustomControllerPods;
-  final ProgressListener progress;
+  private final List<NodeGroup> groups;
+  private final List<Pod> pendingPods;
+  private final LabelSelector candidates;
+  private final double utilizationThreshold;
+  private final boolean skipNodesWithSystemPods;
+  private final boolean skipNodesWithLocalStorage;
+  private final boolean skipNodesWithCustomControllerPods;
+  private final boolean refillBudgets;
+  private final @Nullable Instant now;
+  private final ProgressListener progress;
 
   private ScaleDownRequest(Builder builder) {
     this.groups = builder.groups;
@@ -25,12 +29,64 @@ public final class ScaleDownRequest {
     this.skipNodesWithSystemPods = builder.skipNodesWithSystemPods;
     this.skipNodesWithLocalStorage = builder.skipNodesWithLocalStorage;
     this.skipNodesWithCustomControllerPods = builder.skipNodesWithCustomControllerPods;
+    this.refillBudgets = builder.refillBudgets;
+    this.now = builder.now;
     this.progress = builder.progress;
   }
 
   /** Starts a request in which every node is a candidate. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** Returns the groups, which give minimum sizes and prices. */
+  public List<NodeGroup> groups() {
+    return groups;
+  }
+
+  /** Returns the pending pods. */
+  public List<Pod> pendingPods() {
+    return pendingPods;
+  }
+
+  /** Returns which nodes may be removed. */
+  public LabelSelector candidates() {
+    return candidates;
+  }
+
+  /** Returns the share below which a node's utilization must be; infinite if there is none. */
+  public double utilizationThreshold() {
+    return utilizationThreshold;
+  }
+
+  /** Returns whether a kube-system pod with no disruption budget keeps its node. */
+  public boolean skipNodesWithSystemPods() {
+    return skipNodesWithSystemPods;
+  }
+
+  /** Returns whether a pod with local storage keeps its node. */
+  public boolean skipNodesWithLocalStorage() {
+    return skipNodesWithLocalStorage;
+  }
+
+  /** Returns whether a pod of a custom controller keeps its node. */
+  public boolean skipNodesWithCustomControllerPods() {
+    return skipNodesWithCustomControllerPods;
+  }
+
+  /** Returns whether a disruption budget refills as replacements become ready. */
+  public boolean refillBudgets() {
+    return refillBudgets;
+  }
+
+  /** Returns the present, if it is known. */
+  public @Nullable Instant now() {
+    return now;
+  }
+
+  /** Returns who is told of progress. */
+  public ProgressListener progress() {
+    return progress;
   }
 
   /** Builds a {@link ScaleDownRequest}. Not thread-safe. */
@@ -42,6 +98,8 @@ public final class ScaleDownRequest {
     private boolean skipNodesWithSystemPods = true;
     private boolean skipNodesWithLocalStorage = true;
     private boolean skipNodesWithCustomControllerPods;
+    private boolean refillBudgets = true;
+    private @Nullable Instant now;
     private ProgressListener progress = ProgressListener.NONE;
 
     private Builder() {}
@@ -103,6 +161,24 @@ public final class ScaleDownRequest {
      */
     public Builder skipNodesWithCustomControllerPods(boolean value) {
       skipNodesWithCustomControllerPods = value;
+      return this;
+    }
+
+    /**
+     * Sets whether a disruption budget refills as replacements become ready, as it does by default.
+     * If not, what it allows now must cover the whole plan.
+     */
+    public Builder refillBudgets(boolean value) {
+      refillBudgets = value;
+      return this;
+    }
+
+    /**
+     * Sets the present, for the ages of starting nodes and of {@code do-not-disrupt} periods.
+     * Without it, none of them has run out.
+     */
+    public Builder now(@Nullable Instant value) {
+      now = value;
       return this;
     }
 

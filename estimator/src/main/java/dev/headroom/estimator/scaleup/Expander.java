@@ -1,6 +1,7 @@
 package dev.headroom.estimator.scaleup;
 
 import dev.headroom.core.NodeGroup;
+import dev.headroom.estimator.scaleup.internal.expansion.OptionScores;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 

@@ -7,7 +7,13 @@ import dev.headroom.core.Labels;
 import dev.headroom.core.Node;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Requirement;
+import dev.headroom.core.Resources;
+import dev.headroom.core.Taint;
+import dev.headroom.estimator.internal.lifecycle.NodeDevices;
+import dev.headroom.estimator.internal.lifecycle.NodeLabels;
+import dev.headroom.estimator.internal.lifecycle.NodeLifecycle;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out node groups from the nodes that a cluster has. Stateless. */
@@ -30,7 +38,17 @@ public final class NodeGroups {
           "agentpool",
           "karpenter.sh/nodepool",
           "karpenter.sh/provisioner-name",
-          "kops.k8s.io/instancegroup");
+          "kops.k8s.io/instancegroup",
+          "doks.digitalocean.com/node-pool",
+          "lke.linode.com/pool-id",
+          "k8s.scaleway.com/pool-name",
+          "vke.vultr.com/node-pool",
+          "worker.gardener.cloud/pool");
+
+  /** The keys under which other providers, and people, name pools. */
+  private static final Pattern OTHER_POOL_LABEL =
+      Pattern.compile(
+          "(?i)(.*[-/._])?((node[-_]?)?pool|(node|instance|machine)[-_]?(group|set|deployment))([-._]?(name|id))?");
 
   /** Labels that divide a pool into groups of nodes that are alike. */
   private static final List<String> DIVIDING_LABELS =
@@ -41,73 +59,126 @@ public final class NodeGroups {
           Labels.ZONE,
           "failure-domain.beta.kubernetes.io/zone");
 
-  private static final List<String> CONTROL_PLANE_LABELS =
-      List.of("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master");
-
-  private static final List<String> MEMBERSHIP_LABELS =
-      Stream.of(POOL_LABELS, DIVIDING_LABELS, CONTROL_PLANE_LABELS).flatMap(List::stream).toList();
-
   private NodeGroups() {}
 
   /**
    * Returns one group for each pool, instance type and zone, in name order, with no price and no
-   * maximum. Each template is a settled member without its passing state. Control plane nodes, and
-   * nodes with neither a pool nor an instance type label, are in no group. O(nodes).
+   * maximum. Each template has what the settled members have in common. Control plane and virtual
+   * nodes, and nodes with neither a pool nor an instance type label, are in no group. O(nodes).
    */
   public static List<NodeGroup> infer(List<Node> nodes) {
-    Map<Labels, Node> samples = new HashMap<>();
-    for (Node node : nodes) {
-      if (isInPool(node)) {
-        samples.merge(node.labels().only(MEMBERSHIP_LABELS::contains), node, NodeGroups::sample);
-      }
-    }
-    List<Labels> identities = new ArrayList<>(samples.keySet());
-    identities.sort(Comparator.comparing(Labels::toString));
-    Map<String, List<Labels>> pools = new TreeMap<>();
-    for (Labels identity : identities) {
-      pools.computeIfAbsent(poolOf(identity), unused -> new ArrayList<>()).add(identity);
-    }
+    Set<String> dividing = new LinkedHashSet<>(DIVIDING_LABELS);
+    nodes.stream()
+        .flatMap(node -> node.labels().keySet().stream())
+        .distinct()
+        .filter(key -> !POOL_LABELS.contains(key) && OTHER_POOL_LABEL.matcher(key).matches())
+        .sorted()
+        .forEach(dividing::add);
+    List<String> keys =
+        Stream.of(POOL_LABELS, dividing, NodeLifecycle.CONTROL_PLANE_KEYS)
+            .flatMap(Collection::stream)
+            .toList();
+    Map<Labels, List<Node>> members =
+        nodes.stream()
+            .filter(node -> !NodeLifecycle.isControlPlane(node) && !NodeLifecycle.isVirtual(node))
+            .collect(Collectors.groupingBy(node -> node.labels().only(keys::contains)));
+    Map<String, List<Labels>> pools =
+        members.keySet().stream()
+            .sorted(Comparator.comparing(Labels::toString))
+            .collect(Collectors.groupingBy(NodeGroups::stemOf, TreeMap::new, Collectors.toList()));
+    pools.remove("");
     Map<String, NodeGroup> groups = new TreeMap<>();
     pools.forEach(
         (pool, parts) -> {
-          List<String> differing = differingLabels(parts);
+          List<String> differing =
+              dividing.stream()
+                  .filter(key -> parts.stream().map(part -> part.get(key)).distinct().count() > 1)
+                  .toList();
           for (Labels identity : parts) {
             String name = unusedName(nameOf(pool, identity, differing), groups.keySet());
-            Node template = PassingState.templateFrom(requireNonNull(samples.get(identity)), name);
-            groups.put(name, NodeGroup.builder(name, template).members(exactly(identity)).build());
+            Node template = templateOf(requireNonNull(members.get(identity)), identity, name);
+            groups.put(
+                name, NodeGroup.builder(name, template).members(exactly(identity, keys)).build());
           }
         });
     return List.copyOf(groups.values());
   }
 
-  private static boolean isInPool(Node node) {
+  /**
+   * Returns the name of a node's pool, by a provider's label or one such as {@code pool}, or else
+   * its instance type; empty if it has neither. O(labels).
+   */
+  public static String poolOf(Node node) {
     Labels labels = node.labels();
-    return CONTROL_PLANE_LABELS.stream().noneMatch(labels::containsKey)
-        && !poolOf(labels).isEmpty();
+    return firstValue(
+        labels,
+        Stream.of(
+                POOL_LABELS.stream(),
+                labels.keySet().stream().filter(OTHER_POOL_LABEL.asMatchPredicate()),
+                DIVIDING_LABELS.stream().limit(2))
+            .flatMap(keys -> keys));
   }
 
-  /** Returns the pool's name or, failing that, the instance type; empty if there is neither. */
-  private static String poolOf(Labels labels) {
-    return Stream.concat(POOL_LABELS.stream(), DIVIDING_LABELS.stream().limit(2))
-        .map(key -> labels.getOrDefault(key, ""))
+  /** Returns how the names of some nodes' groups begin; empty if they are in none. */
+  private static String stemOf(Labels labels) {
+    return firstValue(
+        labels,
+        Stream.of(
+                POOL_LABELS.stream(),
+                DIVIDING_LABELS.stream().limit(2),
+                labels.keySet().stream().filter(OTHER_POOL_LABEL.asMatchPredicate()))
+            .flatMap(keys -> keys));
+  }
+
+  private static String firstValue(Labels labels, Stream<String> keys) {
+    return keys.map(key -> labels.getOrDefault(key, ""))
         .filter(value -> !value.isEmpty())
         .findFirst()
         .orElse("");
   }
 
-  /** A settled node is the better sample; then the one with fewer taints, as one may be manual. */
-  private static Node sample(Node one, Node other) {
-    Comparator<Node> order =
-        Comparator.comparing((Node node) -> !PassingState.isSettled(node))
-            .thenComparingInt(node -> node.taints().size())
-            .thenComparing(Node::name);
-    return order.compare(one, other) <= 0 ? one : other;
+  /** What one member alone has may have been given by hand, so the next node will not have it. */
+  private static Node templateOf(List<Node> members, Labels identity, String name) {
+    List<Node> settled = members.stream().filter(NodeLifecycle::isSettled).toList();
+    List<Node> peers = settled.isEmpty() ? members : settled;
+    List<Node> fresh =
+        peers.stream().sorted(Comparator.comparing(Node::name)).map(NodeLifecycle::asNew).toList();
+    Node sample = fresh.get(0);
+    Resources allocatable = Resources.NONE;
+    for (String resource :
+        fresh.stream().flatMap(node -> node.allocatable().names().stream()).distinct().toList()) {
+      long amount = median(fresh, resource);
+      allocatable =
+          amount > 0 || fresh.stream().allMatch(node -> node.allocatable().has(resource))
+              ? allocatable.with(resource, amount)
+              : allocatable;
+    }
+    List<Taint> taints =
+        fresh.stream()
+            .flatMap(node -> node.taints().stream())
+            .distinct()
+            .filter(
+                taint ->
+                    2 * fresh.stream().filter(node -> node.taints().contains(taint)).count()
+                        > fresh.size())
+            .toList();
+    Map<String, String> labels = new HashMap<>(NodeLabels.shared(peers));
+    labels.putAll(identity);
+    return sample.toBuilder()
+        .labels(labels)
+        .allocatable(allocatable)
+        .taints(taints)
+        .resourceSlices(NodeDevices.usual(peers))
+        .build()
+        .named(name);
   }
 
-  private static List<String> differingLabels(List<Labels> parts) {
-    return DIVIDING_LABELS.stream()
-        .filter(key -> parts.stream().map(part -> part.get(key)).distinct().count() > 1)
-        .toList();
+  /** Of two in the middle, the lower. */
+  private static long median(List<Node> nodes, String resource) {
+    return nodes.stream()
+        .mapToLong(node -> node.allocatable().get(resource))
+        .sorted()
+        .toArray()[(nodes.size() - 1) / 2];
   }
 
   private static String nameOf(String pool, Labels identity, List<String> differing) {
@@ -125,9 +196,9 @@ public final class NodeGroups {
   }
 
   /** Absent labels are part of the selector, so that no node falls into two groups. */
-  private static LabelSelector exactly(Labels identity) {
+  private static LabelSelector exactly(Labels identity, List<String> keys) {
     List<Requirement> requirements = new ArrayList<>(LabelSelector.of(identity).requirements());
-    for (String key : MEMBERSHIP_LABELS) {
+    for (String key : keys) {
       if (!identity.containsKey(key)) {
         requirements.add(Requirement.doesNotExist(key));
       }

@@ -15,7 +15,8 @@ import java.util.OptionalDouble;
  * @param placements on present, upcoming and new nodes, in an order in which each passes the
  *     filters once all those nodes exist
  * @param unschedulable the pods with no place; their reasons count each present, upcoming and new
- *     node, and one more node of each group
+ *     node, and one more node of each group, which {@link dev.headroom.predicates.Reasons} tells
+ *     apart
  * @param stoppedBy the limits that kept pods out, or that cut the search short
  * @param decisions the rounds of the first-fit plan, from which every packing starts
  * @param warnings what was doubtful or could not be simulated

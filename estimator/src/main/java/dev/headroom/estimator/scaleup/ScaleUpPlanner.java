@@ -3,12 +3,21 @@ package dev.headroom.estimator.scaleup;
 import dev.headroom.core.NodeGroup;
 import dev.headroom.core.Pod;
 import dev.headroom.estimator.Limits;
-import dev.headroom.estimator.PodGroup;
-import dev.headroom.estimator.internal.Budget;
-import dev.headroom.estimator.internal.Simulation;
+import dev.headroom.estimator.internal.scheduling.Deadline;
+import dev.headroom.estimator.internal.scheduling.Simulation;
+import dev.headroom.estimator.internal.scheduling.Workers;
+import dev.headroom.estimator.scaleup.internal.plan.CandidatePlan;
+import dev.headroom.estimator.scaleup.internal.plan.Expendables;
+import dev.headroom.estimator.scaleup.internal.plan.FirstFitSearch;
+import dev.headroom.estimator.scaleup.internal.plan.Growth;
+import dev.headroom.estimator.scaleup.internal.plan.PlanReport;
+import dev.headroom.estimator.scaleup.internal.plan.PodsToPlan;
+import dev.headroom.estimator.scaleup.internal.plan.Shortfall;
+import dev.headroom.estimator.scaleup.internal.supply.NodeSupply;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,21 +45,27 @@ public final class ScaleUpPlanner {
   public static final int MAX_REPLICAS = 1_000_000;
 
   private final PredicateChecker checker;
-  private final ExpanderChain expanders;
-  private final ExpanderChain mostPodsFirst;
+  private final List<Expander> chain;
   private final PackingMode packing;
   private final Workers workers;
   private final Limits limits;
 
-  private ScaleUpPlanner(Builder builder) {
-    this.checker = builder.checker;
-    this.expanders = new ExpanderChain(builder.expanders);
-    this.mostPodsFirst =
-        new ExpanderChain(
-            Stream.concat(Stream.of(Expander.MOST_PODS), builder.expanders.stream()).toList());
-    this.packing = builder.packing;
-    this.workers = new Workers(builder.executor);
-    this.limits = builder.limits;
+  private ScaleUpPlanner(
+      PredicateChecker checker,
+      List<Expander> chain,
+      PackingMode packing,
+      Workers workers,
+      Limits limits) {
+    this.checker = checker;
+    this.chain = chain;
+    this.packing = packing;
+    this.workers = workers;
+    this.limits = limits;
+  }
+
+  /** Returns this planner with a {@linkplain Limits#withDeadline deadline} among its limits. */
+  public ScaleUpPlanner withDeadline(Instant end, InstantSource clock) {
+    return new ScaleUpPlanner(checker, chain, packing, workers, limits.withDeadline(end, clock));
   }
 
   /** Starts a first-fit planner with the expanders priority, price and least-waste. */
@@ -61,48 +76,48 @@ public final class ScaleUpPlanner {
   /**
    * Returns the plan for a request.
    *
-   * @throws IllegalArgumentException if it has more than {@value #MAX_REPLICAS} replicas, or more
-   *     upcoming nodes than can be simulated
+   * @throws IllegalArgumentException if it has a pod twice or one that is on a node, more than
+   *     {@value #MAX_REPLICAS} replicas, or more upcoming nodes than can be simulated
    */
   public ScaleUpPlan plan(ClusterSnapshot snapshot, ScaleUpRequest request) {
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      Inventory inventory = new Inventory(simulation, request);
-      Intake intake = new Intake(inventory, request);
-      Draft draft = draft(inventory, intake.all());
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
+      NodeSupply supply = new NodeSupply(simulation, request);
+      PodsToPlan toPlan = new PodsToPlan(supply, request);
+      Expendables expendables =
+          new Expendables(simulation, request.expendableBelow(), toPlan.all());
+      FirstFitSearch search = new FirstFitSearch(supply, chain, workers);
+      CandidatePlan draft =
+          packing.plan(
+              search, toPlan.all(), request.allOrNothing() ? toPlan.replicas() : List.of());
       Shortfall shortfall = Shortfall.of(draft);
-      if (!request.allOrNothing()) {
-        return PlanReport.of(draft, shortfall, intake, List.of());
-      }
+
       boolean bindsPending = request.workloads().isEmpty();
-      Set<Pod> unbound = bindsPending ? Set.of() : new HashSet<>(request.pods());
+      Set<Pod> unbound =
+          request.allOrNothing() && !bindsPending
+              ? new HashSet<>(supply.requestedPods())
+              : Set.of();
       long missing =
-          shortfall.pods().stream().filter(each -> !unbound.contains(each.pod())).count();
+          request.allOrNothing()
+              ? shortfall.pods().stream().filter(each -> !unbound.contains(each.pod())).count()
+              : 0;
       if (missing == 0) {
-        return PlanReport.of(draft, shortfall, intake, List.of());
+        return PlanReport.of(draft, shortfall, toPlan, expendables.warnings(draft.packed()));
       }
-      Draft without = draft(inventory, bindsPending ? List.of() : intake.pending());
+      CandidatePlan without =
+          packing.plan(search, bindsPending ? List.of() : toPlan.pending(), List.of());
       return PlanReport.of(
           without,
           Shortfall.of(without)
-              .with(bindsPending ? intake.pending() : intake.replicas(), shortfall),
-          intake,
-          List.of(
-              "all-or-nothing: there is no place for "
-                  + missing
-                  + " of the pods, so none is placed"));
+              .with(bindsPending ? toPlan.pending() : toPlan.replicas(), shortfall),
+          toPlan,
+          Stream.concat(
+                  Stream.of(
+                      "all-or-nothing: there is no place for "
+                          + missing
+                          + " of the pods, so none is placed"),
+                  expendables.warnings(without.packed()).stream())
+              .toList());
     }
-  }
-
-  private Draft draft(Inventory inventory, List<PodGroup> pods) {
-    Draft draft = Draft.firstFit(inventory, new Rounds(inventory, expanders, workers, true), pods);
-    if (draft.packed().leftovers().stream()
-        .anyMatch(g -> !Waiting.spreadKeys(g.pods().get(0)).isEmpty())) {
-      // A zone that was opened and cannot grow holds all the others back.
-      Draft unbalanced =
-          Draft.firstFit(inventory, new Rounds(inventory, mostPodsFirst, workers, false), pods);
-      draft = unbalanced.isCoveredBy(draft.packed()) ? draft : unbalanced;
-    }
-    return packing.repack(draft);
   }
 
   /**
@@ -118,18 +133,31 @@ public final class ScaleUpPlanner {
       List<NodeGroup> groups,
       ClusterLimits clusterLimits,
       @Nullable Instant now) {
+    return replicasOfEachWithGrowth(snapshot, List.of(pod), groups, clusterLimits, now).get(0);
+  }
+
+  /**
+   * Returns {@link #replicasWithGrowth} for each of some pods, taken alone, within one time limit.
+   * Pods that suit the same groups share the work of adding the nodes, and the planner's executor
+   * counts several at once.
+   */
+  public List<GrownReplicas> replicasOfEachWithGrowth(
+      ClusterSnapshot snapshot,
+      List<Pod> pods,
+      List<NodeGroup> groups,
+      ClusterLimits clusterLimits,
+      @Nullable Instant now) {
     ScaleUpRequest request =
         ScaleUpRequest.builder().groups(groups).clusterLimits(clusterLimits).now(now).build();
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      return Growth.count(new Inventory(simulation, request), pod);
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
+      return Growth.count(simulation, request, pods, workers);
     }
   }
 
   /** Builds a {@link ScaleUpPlanner}. Not thread-safe. */
   public static final class Builder {
     private final PredicateChecker checker;
-    private List<Expander> expanders =
-        List.of(Expander.PRIORITY, Expander.PRICE, Expander.LEAST_WASTE);
+    private List<Expander> expanders = FirstFitSearch.USUAL_CHAIN;
     private PackingMode packing = PackingMode.firstFit();
     private @Nullable Executor executor;
     private Limits limits = Limits.DEFAULT;
@@ -166,7 +194,7 @@ public final class ScaleUpPlanner {
 
     /** Returns the planner. */
     public ScaleUpPlanner build() {
-      return new ScaleUpPlanner(this);
+      return new ScaleUpPlanner(checker, expanders, packing, new Workers(executor), limits);
     }
   }
 }

@@ -49,6 +49,18 @@ public final class ScaleUpRequest {
     return new Builder();
   }
 
+  /** Returns a builder that starts from this one. */
+  public Builder toBuilder() {
+    return builder()
+        .pods(pods)
+        .workloads(workloads)
+        .groups(groups)
+        .clusterLimits(clusterLimits)
+        .allOrNothing(allOrNothing)
+        .expendableBelow(expendableBelow)
+        .now(now);
+  }
+
   /** Returns the pending pods, which keep their names. */
   public List<Pod> pods() {
     return pods;

@@ -9,6 +9,8 @@ public record SetAsidePod(Pod pod, Reason reason) {
     /** Its priority is below the cutoff. */
     EXPENDABLE,
     /** It waits for pods to be preempted on its nominated node, where its room is held. */
-    AWAITING_PREEMPTION
+    AWAITING_PREEMPTION,
+    /** A scheduling gate keeps it from the scheduler. */
+    GATED
   }
 }

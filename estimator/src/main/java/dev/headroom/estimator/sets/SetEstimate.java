@@ -1,6 +1,7 @@
 package dev.headroom.estimator.sets;
 
 import dev.headroom.core.Workload;
+import dev.headroom.estimator.Preemption;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.quota.QuotaLimit;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param quota the quota that admits no more sets, if that is what binds
  * @param stoppedBy the limit that ended the count, if one did; more may then fit
  * @param warnings what the components use that is not simulated
+ * @param preemptions what the sets cost, in their order, if the checker is preempting
  */
 public record SetEstimate(
     int sets,
@@ -22,4 +24,16 @@ public record SetEstimate(
     Map<String, Integer> reasons,
     Optional<QuotaLimit> quota,
     Optional<StopReason> stoppedBy,
-    List<String> warnings) {}
+    List<String> warnings,
+    List<Preemption> preemptions) {
+  /** Makes an estimate in which nothing is preempted. */
+  public SetEstimate(
+      int sets,
+      Optional<Workload> blocked,
+      Map<String, Integer> reasons,
+      Optional<QuotaLimit> quota,
+      Optional<StopReason> stoppedBy,
+      List<String> warnings) {
+    this(sets, blocked, reasons, quota, stoppedBy, warnings, List.of());
+  }
+}

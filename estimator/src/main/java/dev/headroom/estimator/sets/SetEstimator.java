@@ -4,23 +4,26 @@ import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.PodGroup;
 import dev.headroom.estimator.StopReason;
-import dev.headroom.estimator.internal.Budget;
-import dev.headroom.estimator.internal.QuotaCap;
-import dev.headroom.estimator.internal.Simulation;
-import dev.headroom.estimator.internal.WholeSets;
+import dev.headroom.estimator.internal.counting.QuotaCap;
+import dev.headroom.estimator.internal.counting.SetCounter;
+import dev.headroom.estimator.internal.eviction.Departures;
+import dev.headroom.estimator.internal.scheduling.Deadline;
+import dev.headroom.estimator.internal.scheduling.Simulation;
 import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Counts the whole sets of some workloads that fit under all filters and quotas. A set has all the
  * replicas of each workload. Sets are placed one after another, each in the given order, and each
- * pod on the first node that takes it.
+ * pod on the first node that takes it. Where that fails on a few pods in all, or on the first set,
+ * a bounded search looks for another way.
  *
  * <p>Immutable and thread-safe. A count is O(nodes × components) where only resources and node
  * rules apply, and otherwise O(pods placed); it stops with {@link StopReason#REPLICA_LIMIT} after
- * {@value dev.headroom.estimator.internal.Copies#MAX_STEPS} steps.
+ * {@value dev.headroom.estimator.internal.counting.ReplicaCounter#MAX_STEPS} steps.
  */
 public final class SetEstimator {
   private final PredicateChecker checker;
@@ -42,15 +45,19 @@ public final class SetEstimator {
   /** Returns the number of sets, and why no more fit. The snapshot stays as it was. */
   public SetEstimate estimate(ClusterSnapshot snapshot, List<Workload> components) {
     QuotaCap quota = new QuotaCap(Quotas.limit(snapshot, components, List.of()));
-    try (Simulation simulation = new Simulation(snapshot, checker, new Budget(limits))) {
-      WholeSets sets = WholeSets.count(simulation, components, quota.most(limits));
+    try (Simulation simulation = new Simulation(snapshot, checker, new Deadline(limits))) {
+      List<String> warnings = new ArrayList<>(Departures.settle(simulation));
+      warnings.addAll(simulation.warningsAbout(components.stream().map(PodGroup::of).toList()));
+      simulation.allowPreemption();
+      SetCounter sets = SetCounter.count(simulation, components, quota.most(limits));
       return new SetEstimate(
           sets.total(),
           sets.blocked(),
           sets.reasons(),
           quota.reachedBy(sets.total()),
           quota.cutShort(sets.total(), sets.stoppedBy()),
-          simulation.warningsAbout(components.stream().map(PodGroup::of).toList()));
+          List.copyOf(warnings),
+          sets.preemptions());
     }
   }
 }

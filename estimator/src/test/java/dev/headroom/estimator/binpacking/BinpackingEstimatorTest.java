@@ -20,14 +20,14 @@ import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
-import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.FilterPlugin;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.Verdict;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.testkit.PlanReplay;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -119,11 +119,7 @@ class BinpackingEstimatorTest {
                 cut.placements().stream().map(Placement::pod),
                 cut.unplaced().stream().map(Unplaced::pod)))
         .containsExactlyInAnyOrderElementsOf(pods);
-    assertThat(
-            new NaiveReference(PredicateChecker.standard())
-                .firstRefused(
-                    BasicClusterSnapshot.of(cluster), cut.nodes(), node -> any, cut.placements()))
-        .isEmpty();
+    PlanReplay.on(cluster, PredicateChecker.standard()).assertReplays(cut, any);
   }
 
   @Test

@@ -10,17 +10,19 @@ import dev.headroom.core.PodStatus;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
-import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.estimator.Headroom;
+import dev.headroom.estimator.Naive;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -101,9 +103,7 @@ class ClusterMirrorTest {
         assertThat(mirror.summary()).isEqualTo(ResourceSummary.of(rebuilt, whole.pendingPods()));
         assertThat(AccurateEstimator.of(mirror).maxReplicas(ONE_CPU, List.of(), TIME))
             .isEqualTo(
-                new NaiveReference(PredicateChecker.standard())
-                    .replicas(rebuilt, ONE_CPU, 99)
-                    .replicas());
+                new Naive(PredicateChecker.standard()).replicas(rebuilt, ONE_CPU, 99).replicas());
       }
     }
   }
@@ -142,5 +142,82 @@ class ClusterMirrorTest {
     } finally {
       threads.shutdownNow();
     }
+  }
+
+  /** The runs between questions are long enough to pass checkpoints, and to cut the log. */
+  @Property(seed = "1", tries = 25)
+  void replicasThatCatchUpEqualARebuild(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    Cluster start = random.cluster(8);
+    ClusterMirror mirror = ClusterMirror.of(start);
+    Map<String, Pod> pods = new TreeMap<>();
+    start.pods().forEach(pod -> pods.put(pod.id(), pod));
+    Pod probe = random.pod();
+    for (int round = 0; round < 20; round++) {
+      boolean burst = random.chance(0.3);
+      for (int step = random.pick(List.of(1, 1, 5, 40, 150)); step > 0; step--) {
+        Pod pod =
+            random.pod().toBuilder()
+                .name("p" + random.between(0, 9))
+                .nodeName(random.chance(0.2) ? "" : random.pick(start.nodes()).name())
+                .build();
+        if (random.chance(0.3)) {
+          pods.remove(pod.id());
+          mirror.removePod(pod.namespace(), pod.name());
+        } else {
+          pods.put(pod.id(), pod);
+          mirror.put(pod);
+        }
+        if (!burst) {
+          mirror.publish();
+        }
+      }
+      mirror.publish();
+
+      Cluster whole =
+          new Cluster(start.nodes(), List.copyOf(pods.values()), mirror.objects(), List.of());
+      int expected = Headroom.of(whole).fit(probe).replicas();
+      Headroom branch = mirror.branch(PredicateChecker.standard());
+      assertThat(AccurateEstimator.of(mirror).maxReplicas(probe, List.of(), TIME))
+          .isEqualTo(expected);
+      assertThat(branch.fit(probe).replicas()).isEqualTo(expected);
+      assertThat(branch.pendingPods())
+          .isEqualTo(mirror.pendingPods())
+          .containsExactlyInAnyOrderElementsOf(whole.pendingPods());
+      branch.snapshot().clear();
+    }
+  }
+
+  @Test
+  void aBranchKeepsItsState() {
+    ClusterMirror mirror = ClusterMirror.of(Cluster.of(List.of(node("n", 4)), List.of(ONE_CPU)));
+    mirror.put(ONE_CPU.toBuilder().nodeName("n").build());
+    Headroom before = mirror.branch(PredicateChecker.standard());
+    mirror.publish();
+
+    assertThat(before.pendingPods()).containsExactly(ONE_CPU);
+    assertThat(before.fit(ONE_CPU).replicas()).isEqualTo(4);
+    assertThat(mirror.pendingPods()).isEmpty();
+  }
+
+  @Test
+  void aListenerHearsOfEachPublicationThatHasChanges() {
+    ClusterMirror mirror = new ClusterMirror();
+    List<Integer> heard = new ArrayList<>();
+    Runnable listener = () -> heard.add(mirror.pendingPods().size());
+    mirror.addListener(
+        () -> {
+          throw new IllegalStateException("must not silence the next listener");
+        });
+    mirror.addListener(listener);
+    for (Pod pod : List.of(ONE_CPU, ONE_CPU, ONE_CPU.named("q"))) {
+      mirror.put(pod);
+      mirror.publish();
+    }
+    mirror.removeListener(listener);
+    mirror.removePod("default", "q");
+    mirror.publish();
+
+    assertThat(heard).containsExactly(1, 2);
   }
 }

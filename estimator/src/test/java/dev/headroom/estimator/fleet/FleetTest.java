@@ -75,6 +75,9 @@ class FleetTest {
         .extracting(Availability::source)
         .containsExactly(
             "accurate", "accurate", "accurate", "summary", "accurate", "summary", "summary");
+    assertThat(all.subList(0, 2))
+        .extracting(Availability::limitedBy)
+        .containsExactly("accurate", "summary");
     assertThat(all).extracting(each -> each.errors().size()).containsExactly(0, 0, 0, 0, 0, 1, 1);
   }
 

@@ -12,23 +12,22 @@ import dev.headroom.core.Owner;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Requirement;
 import dev.headroom.core.SpreadConstraint;
-import dev.headroom.core.Taint;
 import dev.headroom.core.Toleration;
+import dev.headroom.estimator.Naive;
 import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.scaleup.ScaleUpPlanner;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.Explanation;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.Fork;
-import dev.headroom.snapshot.NodeInfo;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.testkit.PlanReplay;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -171,30 +170,16 @@ class OutageSimulatorTest {
     assertThat(Questions.stateOf(delta, probe)).isEqualTo(Questions.stateOf(naive, probe));
     for (OutageReport.Scenario scenario : report.scenarios()) {
       try (Fork unused = naive.openFork()) {
-        assertThat(scenario.displaced())
-            .isEqualTo(scenario.lostNodes().stream().mapToLong(name -> fail(naive, name)).sum());
-        assertThat(new NaiveReference(checker).place(naive, scenario.moves())).isEmpty();
+        PlanReplay.on(naive, checker).assertReplays(scenario);
         assertThat(scenario.moves()).noneMatch(move -> scenario.lostNodes().contains(move.node()));
         for (Unplaced stranded : scenario.stranded()) {
           Explanation explanation = checker.explain(naive, stranded.pod());
           assertThat(scenario.lostNodes().containsAll(explanation.feasibleNodes())).isTrue();
           assertThat(stranded.reasons())
-              .isEqualTo(new NaiveReference(checker).reasons(naive, stranded.pod()));
+              .isEqualTo(new Naive(checker).reasons(naive, stranded.pod()));
         }
       }
     }
-  }
-
-  private static long fail(ClusterSnapshot snapshot, String name) {
-    NodeInfo node = snapshot.node(name).orElseThrow();
-    node.pods().forEach(pod -> snapshot.removePod(pod.namespace(), pod.name()));
-    snapshot.updateNode(
-        node.node().toBuilder()
-            .allocatable("pods", "0")
-            .taint(Taint.noSchedule("node.kubernetes.io/unreachable", ""))
-            .taint(new Taint("node.kubernetes.io/unreachable", "", Taint.Effect.NO_EXECUTE))
-            .build());
-    return node.pods().stream().filter(pod -> !pod.status().terminating()).count();
   }
 
   /** Enough nodes for the search tree, which must learn that the room is free again. */

@@ -9,16 +9,16 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.SpreadConstraint;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.Naive;
 import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
-import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.Fork;
-import dev.headroom.testkit.RandomCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -28,7 +28,7 @@ import net.jqwik.api.Property;
 
 class ReplicaEstimatorPropertyTest {
   @Property(seed = "1", tries = 1500)
-  void equalsTheNaiveReferenceAndLeavesNoTrace(@ForAll long seed) {
+  void equalsTheNaiveAndLeavesNoTrace(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
     Cluster cluster = random.chance(0.03) ? random.cluster(40) : random.cluster();
     PredicateChecker checker = TestCheckers.pick(random);
@@ -39,7 +39,7 @@ class ReplicaEstimatorPropertyTest {
       int most = random.chance(0.2) ? random.between(0, 12) : 1000;
       ReplicaEstimator estimator =
           new ReplicaEstimator(checker, Limits.DEFAULT.withMaxReplicas(most));
-      ReplicaEstimate expected = new NaiveReference(checker).replicas(basic, pod, most);
+      ReplicaEstimate expected = new Naive(checker).replicas(basic, pod, most);
 
       assertThat(estimator.estimate(delta, pod)).isEqualTo(expected);
       assertThat(estimator.count(delta, pod))
@@ -55,7 +55,7 @@ class ReplicaEstimatorPropertyTest {
   }
 
   @Property(seed = "1", tries = 100)
-  void equalsTheNaiveReferenceWhereANodeTakesARevertedOnesSlot(@ForAll long seed) {
+  void equalsTheNaiveWhereANodeTakesARevertedOnesSlot(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
     Cluster cluster = random.cluster();
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
@@ -72,7 +72,7 @@ class ReplicaEstimatorPropertyTest {
     assertThat(
             new ReplicaEstimator(checker, Limits.DEFAULT.withMaxReplicas(1000))
                 .estimate(delta, pod))
-        .isEqualTo(new NaiveReference(checker).replicas(basic, pod, 1000));
+        .isEqualTo(new Naive(checker).replicas(basic, pod, 1000));
   }
 
   @Property(seed = "1", tries = 2000)
@@ -112,7 +112,7 @@ class ReplicaEstimatorPropertyTest {
 
   /** Two constraints force placing step by step, past enough refusals to leap over other pools. */
   @Property(seed = "1", tries = 40)
-  void equalsTheNaiveReferenceAmongLargePools(@ForAll long seed) {
+  void equalsTheNaiveAmongLargePools(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
     List<Node> nodes = new ArrayList<>();
     for (int pool = 0; pool < 8; pool++) {
@@ -139,15 +139,14 @@ class ReplicaEstimatorPropertyTest {
     PredicateChecker checker = PredicateChecker.standard();
 
     assertThat(new ReplicaEstimator(checker).estimate(DeltaClusterSnapshot.of(cluster), pod))
-        .isEqualTo(
-            new NaiveReference(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000));
+        .isEqualTo(new Naive(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000));
   }
 
   /**
    * A node that a constraint does not count can still be judged by it, if no filter comes first.
    */
   @Property(seed = "1", tries = 300)
-  void equalsTheNaiveReferenceOnNodesOutsideAConstraintsScope(@ForAll long seed) {
+  void equalsTheNaiveOnNodesOutsideAConstraintsScope(@ForAll long seed) {
     RandomCluster random = new RandomCluster(seed);
     List<Node> nodes = new ArrayList<>();
     List<Pod> running = new ArrayList<>();
@@ -184,7 +183,7 @@ class ReplicaEstimatorPropertyTest {
         new ReplicaEstimator(checker).estimate(DeltaClusterSnapshot.of(cluster), pod);
 
     ReplicaEstimate expected =
-        new NaiveReference(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000);
+        new Naive(checker).replicas(BasicClusterSnapshot.of(cluster), pod, 1000);
     assertThat(estimate).isEqualTo(expected);
     for (Node node : nodes) {
       assertThat(estimate.nodes().get(node.name())).isEqualTo(expected.nodes().get(node.name()));

@@ -86,7 +86,7 @@ class ScaleDownPlannerTest {
     ScaleDownPlan plan = plan();
 
     assertThat(plan.removable())
-        .containsExactly(new Removal("c", List.of(new Placement(pods.get(3), "b"))));
+        .containsExactly(new Removal("c", List.of(new Placement(pods.get(3).replacement(), "b"))));
     assertThat(plan.blocked())
         .containsExactly(
             new Blocked(
@@ -174,7 +174,8 @@ class ScaleDownPlannerTest {
     switch (outcome) {
       case "moves" ->
           assertThat(plan.removable())
-              .containsExactly(new Removal("n", List.of(new Placement(pods.get(0), "keeper"))));
+              .containsExactly(
+                  new Removal("n", List.of(new Placement(pods.get(0).replacement(), "keeper"))));
       case "stays behind" ->
           assertThat(plan.removable()).containsExactly(new Removal("n", List.of()));
       default ->
@@ -204,8 +205,19 @@ class ScaleDownPlannerTest {
   }
 
   @Test
-  void aBudgetIsSpentAcrossTheWholePlan() {
+  void aBudgetRefillsAsReplacementsBecomeReady() {
     List.of("a", "b", "c", "d").forEach(name -> node(name, pod(name + "1", "1")));
+
+    assertThat(
+            plan(new DisruptionBudget("default", "web", LabelSelector.of("app", "web"), 1))
+                .removable())
+        .hasSize(3);
+  }
+
+  @Test
+  void aStrictBudgetIsSpentAcrossTheWholePlan() {
+    List.of("a", "b", "c", "d").forEach(name -> node(name, pod(name + "1", "1")));
+    request.refillBudgets(false);
 
     ScaleDownPlan plan =
         plan(new DisruptionBudget("default", "web", LabelSelector.of("app", "web"), 2));

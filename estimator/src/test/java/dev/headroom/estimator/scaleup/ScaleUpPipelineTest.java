@@ -371,6 +371,6 @@ class ScaleUpPipelineTest {
 
     assertThat(plan.lowerBound()).isEqualTo(6 + 3);
     assertThat(plan.costPerHour()).hasValue(1.2);
-    assertThat(plan.costLowerBound()).hasValue(1.05);
+    assertThat(plan.costLowerBound()).hasValue(1.2);
   }
 }

@@ -14,7 +14,7 @@ import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.TestCheckers;
 import dev.headroom.estimator.Unplaced;
-import dev.headroom.estimator.internal.reference.NaiveReference;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
@@ -22,7 +22,7 @@ import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
 import dev.headroom.snapshot.Fork;
 import dev.headroom.snapshot.NodeInfo;
-import dev.headroom.testkit.RandomCluster;
+import dev.headroom.testkit.PlanReplay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ class ScaleUpPropertyTest {
         withDaemonSets(
             new RandomScheduling(random).measured(random.cluster(random.between(0, 5))), random);
     PredicateChecker checker = TestCheckers.pick(random);
-    ScaleUpRequest request = request(random, cluster);
+    ScaleUpRequest request = request(random, cluster, 0);
     ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
     ClusterSnapshot basic = BasicClusterSnapshot.of(cluster);
     String expander =
@@ -73,9 +73,63 @@ class ScaleUpPropertyTest {
         .isEqualTo(Questions.stateOf(BasicClusterSnapshot.of(cluster), probe));
   }
 
+  @Property(seed = "2", tries = 300)
+  void theCheapestPlanIsSoundAndLiesBetweenItsBoundAndFirstFit(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    Cluster cluster = withDaemonSets(random.cluster(random.between(0, 5)), random);
+    PredicateChecker checker = TestCheckers.pick(random);
+    boolean many = random.chance(0.2);
+    ScaleUpRequest request = request(random, cluster, many ? 36 : random.between(1, 4));
+    ClusterSnapshot delta = DeltaClusterSnapshot.of(cluster);
+    ScaleUpPlanner.Builder planner = ScaleUpPlanner.builder(checker);
+
+    ScaleUpPlan firstFit = planner.build().plan(delta, request);
+    ScaleUpPlan cheapest = planner.packing(PackingMode.cheapest()).build().plan(delta, request);
+
+    assertSound(cheapest, request, checker, BasicClusterSnapshot.of(cluster));
+    if (firstFit.isComplete() && cheapest.isComplete() && firstFit.costPerHour().isPresent()) {
+      // Each bound holds for the other plan too, which was made from all the groups.
+      double cost = firstFit.costPerHour().getAsDouble();
+      assertThat(cheapest.costLowerBound().orElseThrow()).isLessThanOrEqualTo(cost);
+      assertThat(firstFit.costLowerBound().orElseThrow())
+          .isLessThanOrEqualTo(cheapest.costPerHour().orElseThrow());
+      assertThat(many || cheapest.costPerHour().getAsDouble() <= cost).as("no dearer").isTrue();
+    }
+    if (!many) {
+      assertThat(cheapest.placements().size()).isGreaterThanOrEqualTo(firstFit.placements().size());
+    }
+    for (Unplaced left : cheapest.unschedulable()) {
+      assertThat(
+              many
+                  && cheapest.stoppedBy().isEmpty()
+                  && firstFit.isComplete()
+                  && isLoner(left.pod(), request))
+          .as("the shortlist lost the only group for %s", left)
+          .isFalse();
+    }
+  }
+
+  /** Returns whether nothing but its node decides whether a pod has a place. */
+  private static boolean isLoner(Pod pod, ScaleUpRequest request) {
+    return pod.spec().podAffinity().isEmpty()
+        && pod.spec().spreadConstraints().isEmpty()
+        && pod.spec().volumes().isEmpty()
+        && request.pods().stream().allMatch(each -> each.spec().podAntiAffinity().isEmpty());
+  }
+
   @Example
   void podsThatOnlyAnEmptyNodeHeldBackArePlacedOnceItIsDropped() {
     plansReplayKeepTheirLimitsAndLeaveNothingThatFits(815_073);
+  }
+
+  @Example
+  void leftoversTakeTheCheapestPlansFreeRoomWhereMoreNodesDoNotReplay() {
+    theCheapestPlanIsSoundAndLiesBetweenItsBoundAndFirstFit(-210_857);
+  }
+
+  @Example
+  void aBoundDoesNotRestOnAFilterThatIsOff() {
+    theCheapestPlanIsSoundAndLiesBetweenItsBoundAndFirstFit(8042);
   }
 
   private static void assertSound(
@@ -88,15 +142,7 @@ class ScaleUpPropertyTest {
     assertThat(plan.lowerBound()).isLessThanOrEqualTo(plan.newNodes().size());
     assertThat(plan.costLowerBound().orElse(0)).isLessThanOrEqualTo(plan.costPerHour().orElse(0));
     try (Fork unused = basic.openFork()) {
-      for (NewNode added : plan.newNodes()) {
-        String name = added.node().name();
-        basic.addNode(
-            added.node(),
-            added.daemons().stream()
-                .map(d -> d.toBuilder().name(d.name() + name).nodeName(name).build())
-                .toList());
-      }
-      assertThat(new NaiveReference(checker).place(basic, plan.placements())).isEmpty();
+      PlanReplay.on(basic, checker).assertReplays(plan);
       for (NewNode added : plan.newNodes()) {
         NodeInfo node = basic.node(added.node().name()).orElseThrow();
         assertThat(added.requested()).isEqualTo(node.requested().with("pods", node.podCount()));
@@ -135,11 +181,12 @@ class ScaleUpPropertyTest {
         List.of());
   }
 
-  private static ScaleUpRequest request(RandomCluster random, Cluster cluster) {
+  /** With no number of groups, it draws a small one. */
+  private static ScaleUpRequest request(RandomCluster random, Cluster cluster, int count) {
     boolean priced = random.chance(0.5);
     List<NodeGroup> groups = new ArrayList<>();
     Node template = random.node();
-    for (int i = random.between(1, 4); i > 0; i--) {
+    for (int i = count > 0 ? count : random.between(1, 4); i > 0; i--) {
       // Groups that differ in their zone alone take turns.
       template =
           random.chance(0.5)

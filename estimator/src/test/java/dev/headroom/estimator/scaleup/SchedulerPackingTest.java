@@ -12,13 +12,12 @@ import dev.headroom.estimator.Limits;
 import dev.headroom.estimator.Placement;
 import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
-import dev.headroom.predicates.NodeScore;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.predicates.ScoringStrategy;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -162,6 +162,43 @@ class SchedulerPackingTest {
     Arrays.setAll(
         groups,
         i -> NodeGroup.builder("g" + i, random.node()).maxSize(random.between(2, 40)).build());
+    requireScoredAndLeast(checker, cluster, pods, groups);
+  }
+
+  /** Their selectors still tie pods of different pools together, as they share few labels. */
+  @Property(seed = "1", tries = 150)
+  void soDoPoolsThatShareNoNodes(@ForAll long seed) {
+    RandomCluster random = new RandomCluster(seed);
+    RandomScheduling scheduling = new RandomScheduling(random);
+    List<Pod> pods = new ArrayList<>();
+    List<NodeGroup> groups = new ArrayList<>();
+    for (String pool : List.of("x", "y", "z")) {
+      for (int i = 0; i < 2; i++) {
+        Pod pod = random.pod().toBuilder().editSpec(spec -> spec.onNodesWith("pool", pool)).build();
+        pods.addAll(Workload.of(pod, random.between(1, 9)).pods());
+        groups.add(
+            NodeGroup.builder(pool + i, random.node().toBuilder().label("pool", pool).build())
+                .maxSize(random.between(2, 20))
+                .build());
+      }
+    }
+    requireScoredAndLeast(
+        scheduling.checker(0), scheduling.cluster(), pods, groups.toArray(new NodeGroup[0]));
+  }
+
+  @Example
+  void nodesThatASecondGrowthAddsInVainAreTakenBack() {
+    equalsPlainScoringAndFailsWithOneNodeFewer(-2_833_105_307L);
+    soDoPoolsThatShareNoNodes(94_552);
+  }
+
+  @Example
+  void aGroupLeavesItsLimitOnceThePodsThatAreLeftHaveNoUseForIt() {
+    soDoPoolsThatShareNoNodes(15);
+  }
+
+  private static void requireScoredAndLeast(
+      PredicateChecker checker, Cluster cluster, List<Pod> pods, NodeGroup[] groups) {
     ClusterSnapshot snapshot = DeltaClusterSnapshot.of(cluster);
     List<Object> before = Questions.stateOf(snapshot, pods.get(0));
 
@@ -197,19 +234,7 @@ class SchedulerPackingTest {
     nodes.forEach(node -> snapshot.addNode(node.node()));
     List<Pod> queue = new ArrayList<>(pods);
     queue.sort(Comparator.comparingInt(pod -> -pod.spec().priority()));
-    List<Placement> placements = new ArrayList<>();
-    for (int before = -1; placements.size() > before; ) {
-      before = placements.size();
-      for (Pod pod : List.copyOf(queue)) {
-        List<NodeScore> scores = checker.score(snapshot, pod);
-        if (!scores.isEmpty()) {
-          snapshot.forceAddPod(pod, scores.get(0).node());
-          placements.add(new Placement(pod, scores.get(0).node()));
-          queue.remove(pod);
-        }
-      }
-    }
-    return placements;
+    return RandomScheduling.placeByScore(checker, snapshot, queue);
   }
 
   @Test

@@ -12,18 +12,18 @@ import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Limits;
+import dev.headroom.estimator.Naive;
 import dev.headroom.estimator.Questions;
 import dev.headroom.estimator.RandomScheduling;
 import dev.headroom.estimator.StopReason;
 import dev.headroom.estimator.TestCheckers;
-import dev.headroom.estimator.internal.Copies;
-import dev.headroom.estimator.internal.reference.NaiveReference;
 import dev.headroom.estimator.quota.QuotaLimit;
+import dev.headroom.fixtures.RandomCluster;
 import dev.headroom.predicates.PredicateChecker;
+import dev.headroom.reference.NaiveReference;
 import dev.headroom.snapshot.BasicClusterSnapshot;
 import dev.headroom.snapshot.ClusterSnapshot;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
-import dev.headroom.testkit.RandomCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -53,6 +53,16 @@ class SetEstimatorTest {
     assertThat(estimate.blocked()).contains(DB);
     assertThat(estimate.reasons()).containsExactly(entry("Insufficient cpu", 2));
     assertThat(estimate.quota()).isEmpty();
+  }
+
+  @Test
+  void findsASetThatFitsOnlyInAnotherOrder() {
+    Node four = Node.builder("a").allocatable("cpu", "4", "pods", "9").build();
+    Node three = Node.builder("b").allocatable("cpu", "3", "pods", "9").build();
+    Workload pair = Workload.of(Pod.builder("pair").requests("cpu", "2").build(), 2);
+    ClusterSnapshot cluster = DeltaClusterSnapshot.of(Cluster.of(List.of(four, three), List.of()));
+
+    assertThat(ESTIMATOR.estimate(cluster, List.of(DB, pair)).sets()).isEqualTo(1);
   }
 
   @Test
@@ -109,8 +119,12 @@ class SetEstimatorTest {
     SetEstimate estimate =
         new SetEstimator(checker, Limits.DEFAULT.withMaxReplicas(60)).estimate(delta, set);
 
-    assertThat(List.of(estimate.sets(), estimate.blocked(), estimate.reasons()))
-        .isEqualTo(podByPod(BasicClusterSnapshot.of(cluster), checker, set, 60));
+    List<Object> inOrder = podByPod(BasicClusterSnapshot.of(cluster), checker, set, 60);
+    // Only the search can find more sets, and BacktrackingTest replays what that places.
+    if (estimate.sets() <= (int) inOrder.get(0)) {
+      assertThat(List.of(estimate.sets(), estimate.blocked(), estimate.reasons()))
+          .isEqualTo(inOrder);
+    }
     assertThat(Questions.stateOf(delta, set.get(0).template())).isEqualTo(before);
   }
 
@@ -119,12 +133,11 @@ class SetEstimatorTest {
     for (int sets = 0; sets < most; sets++) {
       for (Workload component : set) {
         int first = sets * component.replicas();
-        for (Pod pod :
-            Copies.replicasOf(component.template()).subList(first, first + component.replicas())) {
+        for (int i = 0; i < component.replicas(); i++) {
+          Pod pod = NaiveReference.replica(component.template(), first + i);
           Optional<String> node = checker.findNode(snapshot, pod);
           if (node.isEmpty()) {
-            return List.of(
-                sets, Optional.of(component), new NaiveReference(checker).reasons(snapshot, pod));
+            return List.of(sets, Optional.of(component), new Naive(checker).reasons(snapshot, pod));
           }
           snapshot.forceAddPod(pod, node.get());
         }

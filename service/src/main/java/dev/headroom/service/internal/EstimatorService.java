@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Owner;
+import dev.headroom.core.Pod;
+import dev.headroom.core.Workload;
 import dev.headroom.estimator.fleet.CapacityEstimator;
 import dev.headroom.estimator.fleet.EstimateException;
+import dev.headroom.service.internal.pb.AssumedWorkload;
 import dev.headroom.service.internal.pb.EstimatorGrpc;
 import dev.headroom.service.internal.pb.MaxAvailableComponentSetsRequest;
 import dev.headroom.service.internal.pb.MaxAvailableComponentSetsResponse;
@@ -18,6 +21,7 @@ import dev.headroom.service.internal.pb.UnschedulableReplicasResponse;
 import io.grpc.Context;
 import io.grpc.Deadline;
 import io.grpc.MethodDescriptor;
+import io.grpc.ServerInterceptors;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
@@ -35,6 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToIntBiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,18 +99,21 @@ public final class EstimatorService {
     methods.forEach(method -> descriptor.addMethod(method.getMethodDescriptor()));
     ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(descriptor.build());
     methods.forEach(service::addMethod);
-    return service.build();
+    return ServerInterceptors.intercept(service.build(), new ObjectHeader());
   }
 
   MaxAvailableReplicasResponse maxReplicas(ByteString bytes) {
     MaxAvailableReplicasRequest request =
         WireReader.parse("request", MaxAvailableReplicasRequest.parser(), bytes);
     checkCluster(request.getCluster());
+    Pod pod = WireReader.pod(request.getReplicaRequirements());
     int replicas =
-        estimator.maxReplicas(
-            admission.admit(WireReader.pod(request.getReplicaRequirements())),
-            admission.admit(WireReader.assumed(request.getAssumedWorkloadsList())),
-            timeLeft());
+        estimate(
+            "estimate_replicas",
+            List.of(Workload.of(pod, 1)),
+            request.getAssumedWorkloadsList(),
+            (asked, assumed) ->
+                estimator.maxReplicas(asked.get(0).template(), assumed, timeLeft()));
     return MaxAvailableReplicasResponse.newBuilder().setMaxReplicas(replicas).build();
   }
 
@@ -114,11 +122,11 @@ public final class EstimatorService {
         WireReader.parse("request", MaxAvailableComponentSetsRequest.parser(), bytes);
     checkCluster(request.getCluster());
     int sets =
-        estimator.maxSets(
-            admission.admit(
-                WireReader.components(request.getNamespace(), request.getComponentsList())),
-            admission.admit(WireReader.assumed(request.getAssumedWorkloadsList())),
-            timeLeft());
+        estimate(
+            "estimate_components",
+            WireReader.components(request.getNamespace(), request.getComponentsList()),
+            request.getAssumedWorkloadsList(),
+            (asked, assumed) -> estimator.maxSets(asked, assumed, timeLeft()));
     return MaxAvailableComponentSetsResponse.newBuilder().setMaxSets(sets).build();
   }
 
@@ -131,12 +139,33 @@ public final class EstimatorService {
     }
     ObjectReference workload = request.getResource();
     int replicas =
-        estimator.unschedulableReplicas(
-            workload.getNamespace(),
-            new Owner(workload.getKind(), workload.getName()),
-            Duration.ofNanos(request.getUnschedulableThreshold()),
-            timeLeft());
+        metrics.step(
+            "GetUnschedulableReplicas",
+            "GetWorkloadUnschedulablePods",
+            () ->
+                estimator.unschedulableReplicas(
+                    workload.getNamespace(),
+                    new Owner(workload.getKind(), workload.getName()),
+                    Duration.ofNanos(request.getUnschedulableThreshold()),
+                    timeLeft()));
+    LOG.debug("{} unschedulable replicas of {}", replicas, ObjectHeader.current());
     return UnschedulableReplicasResponse.newBuilder().setUnschedulableReplicas(replicas).build();
+  }
+
+  private int estimate(
+      String point,
+      List<Workload> asked,
+      List<AssumedWorkload> sent,
+      ToIntBiFunction<List<Workload>, List<Workload>> count) {
+    record Admitted(List<Workload> asked, List<Workload> assumed) {}
+    List<Workload> assumed = WireReader.assumed(sent);
+    int answer =
+        metrics.estimate(
+            point,
+            () -> new Admitted(admission.admit(asked), admission.admit(assumed)),
+            admitted -> count.applyAsInt(admitted.asked(), admitted.assumed()));
+    LOG.debug("room for {} of {}", answer, ObjectHeader.current());
+    return answer;
   }
 
   private void checkCluster(String asked) {
@@ -158,21 +187,18 @@ public final class EstimatorService {
   private <R> ServerMethodDefinition<ByteString, R> unary(
       MethodDescriptor<?, R> method, Function<ByteString, R> handler) {
     String name = requireNonNull(method.getBareMethodName());
-    Metrics.Method meter = metrics.method(name);
+    metrics.declare(name);
     return ServerMethodDefinition.create(
         method.toBuilder(RAW, method.getResponseMarshaller()).build(),
         ServerCalls.asyncUnaryCall(
             (ByteString request, StreamObserver<R> reply) -> {
-              long start = System.nanoTime();
               R response;
               try {
-                response = handler.apply(request);
+                response = metrics.request(name, () -> handler.apply(request));
               } catch (RuntimeException e) {
-                meter.record(false, System.nanoTime() - start);
                 reply.onError(report(name, e).asRuntimeException());
                 return;
               }
-              meter.record(true, System.nanoTime() - start);
               reply.onNext(response);
               reply.onCompleted();
             }));

@@ -174,10 +174,21 @@ public final class WireReader {
         case "", "Equal" ->
             tolerations.add(new Toleration(message.getKey(), message.getValue(), effect));
         case "Exists" -> tolerations.add(new Toleration(message.getKey(), null, effect));
-        case "Gt", "Lt" -> {} // Valid in later releases; Kubernetes 1.34 tolerates nothing by them.
+        case "Gt", "Lt" ->
+            tolerations.add(
+                new Toleration(
+                    message.getKey(),
+                    message.getValue(),
+                    effect,
+                    WireNames.parse(
+                        "toleration operator",
+                        Toleration.Comparison.class,
+                        message.getOperator())));
         default ->
             throw new IllegalArgumentException(
-                "toleration operator \"" + message.getOperator() + "\" is not Equal or Exists");
+                "toleration operator \""
+                    + message.getOperator()
+                    + "\" is not Equal, Exists, Gt or Lt");
       }
     }
     return tolerations;

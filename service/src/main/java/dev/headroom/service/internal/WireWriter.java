@@ -154,7 +154,7 @@ public final class WireWriter {
   private static KubeToleration toleration(Toleration toleration) {
     return KubeToleration.newBuilder()
         .setKey(toleration.key())
-        .setOperator(toleration.value() == null ? "Exists" : "Equal")
+        .setOperator(toleration.value() == null ? "Exists" : WireNames.of(toleration.comparison()))
         .setValue(Objects.requireNonNullElse(toleration.value(), ""))
         .setEffect(toleration.effect() == null ? "" : WireNames.of(toleration.effect()))
         .build();

@@ -1,16 +1,18 @@
 package dev.headroom.cli.internal.command;
 
-import dev.headroom.cli.internal.ExitStatus;
-import dev.headroom.cli.internal.Progress;
-import dev.headroom.cli.internal.ResultStream;
-import dev.headroom.cli.internal.Terminal;
-import dev.headroom.cli.internal.UsageException;
 import dev.headroom.cli.internal.report.Escape;
 import dev.headroom.cli.internal.report.Format;
+import dev.headroom.cli.internal.terminal.ExitStatus;
+import dev.headroom.cli.internal.terminal.Progress;
+import dev.headroom.cli.internal.terminal.ResultStream;
+import dev.headroom.cli.internal.terminal.Terminal;
+import dev.headroom.cli.internal.terminal.UsageException;
 import dev.headroom.kubernetes.Dump;
 import dev.headroom.kubernetes.Input;
+import dev.headroom.kubernetes.VersionChoice;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -25,10 +27,11 @@ import picocli.CommandLine.Option;
         "Saves what the other commands read from a live cluster, as one JSON file that holds no"
             + " secrets or environment values.",
     footer = "  headroom dump --context production --output-file cluster.json.gz")
-final class DumpCommand implements Callable<Integer> {
+public final class DumpCommand implements Callable<Integer> {
   private final Terminal terminal;
 
   @Mixin final ClusterOptions source = new ClusterOptions();
+  @Mixin final PluginOptions plugins = new PluginOptions();
 
   @Option(
       names = "--output-file",
@@ -46,7 +49,7 @@ final class DumpCommand implements Callable<Integer> {
       description = "Only json, the default.")
   Format format = Format.JSON;
 
-  DumpCommand(Terminal terminal) {
+  public DumpCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
@@ -55,9 +58,12 @@ final class DumpCommand implements Callable<Integer> {
     if (format != Format.JSON) {
       throw new UsageException("a dump is always JSON, so -o " + format + " does not apply");
     }
-    List<String> warnings;
+    List<String> warnings = new ArrayList<>();
+    Inputs files = new Inputs(terminal);
+    plugins.checker(files, InstantSource.system(), warnings::add);
+    VersionChoice choice = plugins.addTo(VersionChoice.DETECTED);
     try (Progress progress = Progress.start(terminal)) {
-      warnings = source.read(new Inputs(terminal), progress, this::write);
+      warnings.addAll(source.read(files, progress, inputs -> write(inputs, choice)));
     }
     for (String warning : warnings) {
       terminal.err().println("Warning: " + Escape.visible(warning));
@@ -65,16 +71,16 @@ final class DumpCommand implements Callable<Integer> {
     return ExitStatus.ANSWERED;
   }
 
-  private List<String> write(List<Input> inputs) throws IOException {
+  private List<String> write(List<Input> inputs, VersionChoice choice) throws IOException {
     if (file != null) {
       try {
-        return Dump.save(inputs, file);
+        return Dump.save(inputs, choice, file);
       } catch (IOException e) {
         throw new IOException("cannot write " + file + ": " + e, e);
       }
     }
     List<String> warnings = new ArrayList<>();
-    ResultStream.write(terminal, out -> warnings.addAll(Dump.write(inputs, out)));
+    ResultStream.write(terminal, out -> warnings.addAll(Dump.write(inputs, choice, out)));
     return warnings;
   }
 }

@@ -1,6 +1,6 @@
 package dev.headroom.cli.internal.command;
 
-import dev.headroom.cli.internal.UsageException;
+import dev.headroom.cli.internal.terminal.UsageException;
 import dev.headroom.core.Quantity;
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.scaleup.ClusterLimits;
@@ -9,7 +9,7 @@ import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** How large the cluster may grow, across all its node groups. */
-final class GrowthOptions {
+public final class GrowthOptions {
   @Option(
       names = "--max-nodes-total",
       paramLabel = "N",
@@ -26,7 +26,7 @@ final class GrowthOptions {
       description = "The most that its nodes may offer in all: cpu=400,nvidia.com/gpu=8.")
   Map<String, String> maxResources = new LinkedHashMap<>();
 
-  ClusterLimits limits() {
+  public ClusterLimits limits() {
     try {
       Resources most = Resources.NONE;
       for (Map.Entry<String, String> limit : maxResources.entrySet()) {

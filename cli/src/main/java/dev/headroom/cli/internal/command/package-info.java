@@ -1,4 +1,4 @@
-/** The commands and their flags. Each reads its input, makes a library call and gives a report. */
+/** What the commands share: their flags, and the steps of a question. */
 @NullMarked
 package dev.headroom.cli.internal.command;
 

@@ -1,5 +1,13 @@
 package dev.headroom.cli.internal.report;
 
+import dev.headroom.core.Labels;
+import dev.headroom.core.Node;
+import dev.headroom.estimator.scaleup.NodeGroups;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
 /** One entry of a {@link Table}. */
 public sealed interface Cell {
   static Cell text(String text) {
@@ -13,6 +21,48 @@ public sealed interface Cell {
   /** Returns how many of a bar's steps a fraction fills. Whatever is above 0 shows. */
   static int steps(double fraction, int whole) {
     return fraction == 0 ? 0 : Math.max(1, (int) Math.round(fraction * whole));
+  }
+
+  /** Returns the cell as plain text, without any bar. */
+  default String words(Money money) {
+    if (this instanceof Text text) {
+      return text.text();
+    }
+    if (this instanceof Machine machine) {
+      return machine.node().name();
+    }
+    if (this instanceof Price price) {
+      return price.perHour().isPresent() ? money.amount(price.perHour().getAsDouble()) : "-";
+    }
+    if (this instanceof Share share) {
+      return Words.number(share.count());
+    }
+    return this instanceof Fill fill ? fill.label(" → ") : ((Figure) this).text();
+  }
+
+  /** Money, if it is known. The writer ends the column's heading with the period. */
+  record Price(OptionalDouble perHour) implements Cell {
+    public Price(double perHour) {
+      this(OptionalDouble.of(perHour));
+    }
+  }
+
+  /**
+   * A node's name. In a first column, HTML and Markdown add its pool, zone and type.
+   *
+   * @param pool empty if it is in none
+   */
+  record Machine(Node node, String pool) implements Cell {
+    static final List<Map.Entry<String, Function<Machine, String>>> FACTS =
+        List.of(
+            Map.entry("Pool", Machine::pool),
+            Map.entry("Zone", each -> each.node.labels().getOrDefault(Labels.ZONE, "")),
+            Map.entry("Type", each -> Growths.machine(each.node.labels())));
+
+    /** Takes the pool from the node's labels. */
+    public Machine(Node node) {
+      this(node, NodeGroups.poolOf(node));
+    }
   }
 
   /** Words. */

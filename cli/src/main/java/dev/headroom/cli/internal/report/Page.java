@@ -1,5 +1,6 @@
 package dev.headroom.cli.internal.report;
 
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -12,5 +13,20 @@ import java.util.List;
 public record Page(String answer, List<String> notes, List<Table> tables) {
   public Page {
     tables = tables.stream().filter(table -> !table.rows().isEmpty()).toList();
+  }
+
+  /**
+   * Returns the tables as a page that is sent on has them: findings, then nodes, then appendices.
+   */
+  List<Table> findingsFirst() {
+    return tables.stream()
+        .sorted(
+            Comparator.comparingInt(
+                table ->
+                    table.layout().equals(Layout.APPENDIX)
+                        ? 2
+                        : table.layout() instanceof Layout.Nodes ? 1 : 0))
+        .map(Table::withNodesSpelledOut)
+        .toList();
   }
 }

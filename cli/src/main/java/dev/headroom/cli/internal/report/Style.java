@@ -5,4 +5,4 @@ package dev.headroom.cli.internal.report;
  *
  * @param all whether to show every row, however many there are
  */
-public record Style(boolean colour, boolean unicode, boolean all) {}
+public record Style(boolean colour, boolean unicode, boolean all, Money money) {}

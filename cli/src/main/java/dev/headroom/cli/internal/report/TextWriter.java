@@ -23,11 +23,13 @@ final class TextWriter {
 
   private final Writer out;
   private final Style style;
+  private final int screens;
 
   /** Text that may hold colour codes, and the columns that it takes on a screen. */
   private record Drawn(String text, int width) {}
 
-  TextWriter(Writer out, Style style) {
+  TextWriter(Writer out, Style style, int screens) {
+    this.screens = screens;
     this.out = out;
     this.style = style;
   }
@@ -37,7 +39,7 @@ final class TextWriter {
     for (String note : page.notes()) {
       line(safe(note, MAX_SENTENCE));
     }
-    List<Table> tables = first(page.tables(), SCREEN_TABLES);
+    List<Table> tables = first(page.tables(), screens * SCREEN_TABLES);
     int rowsEach = rowsEach(tables);
     for (Table table : tables) {
       table(table, rowsEach);
@@ -57,13 +59,13 @@ final class TextWriter {
   }
 
   /** Shares a screen between tables; what the short ones do not need goes to the long ones. */
-  private static int rowsEach(List<Table> tables) {
-    for (int cap = SCREEN_ROWS; ; cap--) {
+  private int rowsEach(List<Table> tables) {
+    for (int cap = screens * SCREEN_ROWS; ; cap--) {
       int total = 0;
       for (Table table : tables) {
         total += Math.min(cap, table.rows().size());
       }
-      if (total <= SCREEN_ROWS) {
+      if (total <= screens * SCREEN_ROWS) {
         return cap;
       }
     }
@@ -73,8 +75,8 @@ final class TextWriter {
     int columns = table.columns().size();
     List<List<Drawn>> lines = new ArrayList<>();
     List<Drawn> header = new ArrayList<>();
-    for (String column : table.columns()) {
-      Drawn name = plain(column, MAX_CELL);
+    for (int i = 0; i < columns; i++) {
+      Drawn name = plain(table.heading(i, style.money()), MAX_CELL);
       header.add(new Drawn(paint(DIM, name.text()), name.width()));
     }
     lines.add(header);
@@ -117,8 +119,7 @@ final class TextWriter {
     if (cell instanceof Cell.Share share) {
       return bar(share.fraction(), share.fraction(), Words.number(share.count()));
     }
-    return plain(
-        cell instanceof Cell.Text words ? words.text() : ((Cell.Figure) cell).text(), maxLength);
+    return plain(cell.words(style.money()), maxLength);
   }
 
   /** Draws what stays, then what comes or goes, then what is free. */

@@ -31,7 +31,7 @@ public final class Words {
   }
 
   /** Returns a number to at most some decimal places, with no exponent. */
-  static String decimal(double value, int places) {
+  public static String decimal(double value, int places) {
     return BigDecimal.valueOf(value)
         .setScale(places, RoundingMode.HALF_UP)
         .stripTrailingZeros()

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class FormatTest {
   private static final String HOSTILE = "<script>\"x\"&\033[2J\n\u009b\u202e";
-  private static final Style PLAIN = new Style(false, true, false);
+  private static final Money HOURLY = new Money("", false);
+  private static final Style PLAIN = new Style(false, true, false, HOURLY);
 
   private record Fixed(boolean passes, Page page, Fields fields) implements Report {}
 
@@ -48,7 +52,12 @@ class FormatTest {
   private static String write(Format format, Report report, Style style, String... warnings)
       throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    format.write(report, List.of(warnings), style, out);
+    format.write(
+        report,
+        List.of(warnings),
+        new Origin(HOSTILE, Instant.EPOCH, HOSTILE, HOSTILE, true),
+        style,
+        out);
     return out.toString(UTF_8);
   }
 
@@ -73,7 +82,7 @@ class FormatTest {
 
   @Test
   void colourChangesNothingElse() throws IOException {
-    String coloured = write(Format.TEXT, report(nodes()), new Style(true, true, false));
+    String coloured = write(Format.TEXT, report(nodes()), new Style(true, true, false, HOURLY));
     assertThat(coloured).contains("\033[");
     assertThat(coloured.replaceAll("\033\\[[0-9;]*m", ""))
         .isEqualTo(write(Format.TEXT, report(nodes()), PLAIN));
@@ -81,7 +90,7 @@ class FormatTest {
 
   @Test
   void textIsAsciiWhereTheLocaleIs() throws IOException {
-    assertThat(write(Format.TEXT, report(nodes()), new Style(false, false, false)))
+    assertThat(write(Format.TEXT, report(nodes()), new Style(false, false, false, HOURLY)))
         .contains("##++++++++ 20>99%")
         .matches("\\p{ASCII}*");
   }
@@ -92,7 +101,7 @@ class FormatTest {
     String cut = write(Format.TEXT, big, PLAIN);
     assertThat(cut.lines()).hasSizeLessThan(48);
     assertThat(cut).contains("(4,993 more rows with --all)", "(1 more table with --all)");
-    assertThat(write(Format.TEXT, big, new Style(false, true, true)))
+    assertThat(write(Format.TEXT, big, new Style(false, true, true, HOURLY)))
         .contains("4,999")
         .doesNotContain("--all");
   }
@@ -105,8 +114,33 @@ class FormatTest {
     assertThat(write(Format.HTML, report(numbers(10_001)), PLAIN)).contains("1 more row with");
   }
 
+  @Test
+  void aReportMayAskForMoreScreens() throws IOException {
+    StringWriter out = new StringWriter();
+    new TextWriter(out, PLAIN, 2)
+        .write(new Page("Yes.", List.of(), Collections.nCopies(8, numbers(6))), true, List.of());
+    assertThat(out.toString()).doesNotContain("--all").hasLineCount(1 + 8 * 9);
+  }
+
+  @Test
+  void htmlHasFindingsFirstAndFoldsUnchangedNodes() throws IOException {
+    String html =
+        write(
+            Format.HTML,
+            report(numbers(1).as(Layout.APPENDIX), nodes().as(new Layout.Nodes(2)), numbers(2)),
+            PLAIN);
+    assertThat(html)
+        .containsSubsequence(
+            "open><summary><h2>Numbers",
+            "open><summary><h2>Nodes",
+            "<td>gone",
+            "<summary>2 unchanged nodes",
+            "<td>over",
+            "\"section\"><summary><h2>Numbers");
+  }
+
   @ParameterizedTest
-  @EnumSource(Format.class)
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PROMETHEUS")
   void hostileTextStaysText(Format format) throws IOException {
     Table table =
         new Table(

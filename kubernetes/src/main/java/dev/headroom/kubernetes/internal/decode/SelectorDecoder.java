@@ -56,7 +56,7 @@ public final class SelectorDecoder {
         term.get("matchFields").list(each -> requirement(each, "key", "In", "NotIn")));
   }
 
-  static Requirement requirement(Value requirement, String keyField) {
+  public static Requirement requirement(Value requirement, String keyField) {
     return requirement(requirement, keyField, LABEL_OPERATORS);
   }
 
@@ -71,6 +71,10 @@ public final class SelectorDecoder {
           case "Gt" -> Operator.GT;
           default -> Operator.LT;
         };
+    if (!List.of(operators).contains(requirement.get("operator").text())) {
+      // An operator that the reading has let pass. Its values may mean anything.
+      return Requirement.in(key, "");
+    }
     Value values = requirement.get("values");
     if (operator == Operator.IN || operator == Operator.NOT_IN) {
       values.required();

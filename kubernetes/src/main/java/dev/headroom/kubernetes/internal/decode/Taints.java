@@ -5,13 +5,14 @@ import dev.headroom.core.Toleration;
 import dev.headroom.kubernetes.internal.syntax.Value;
 
 /** Decodes taints and tolerations. */
-final class Taints {
-  static final String TAINTS = "taints!{key value effect -timeAdded}";
-  static final String TOLERATIONS = "tolerations!{key operator value effect -tolerationSeconds}";
+public final class Taints {
+  public static final String TAINTS = "taints!{key value effect -timeAdded}";
+  public static final String TOLERATIONS =
+      "tolerations!{key operator value effect -tolerationSeconds}";
 
   private Taints() {}
 
-  static Taint taint(Value taint) {
+  public static Taint taint(Value taint) {
     return taint.intern(
         new Taint(
             taint.get("key").required().text(),
@@ -19,8 +20,10 @@ final class Taints {
             effect(taint.get("effect").required())));
   }
 
-  static Toleration toleration(Value toleration) {
-    boolean exists = toleration.get("operator").oneOf("Equal", "Equal", "Exists").equals("Exists");
+  public static Toleration toleration(Value toleration) {
+    Value operator = toleration.get("operator");
+    String written = operator.oneOf("Equal", "Equal", "Exists", "Gt", "Lt");
+    boolean exists = written.equals("Exists");
     String key = toleration.get("key").text();
     Value value = toleration.get("value");
     if (exists && !value.text().isEmpty()) {
@@ -29,10 +32,19 @@ final class Taints {
     if (!exists && key.isEmpty()) {
       throw toleration.error("needs a key, or the operator Exists to tolerate every key");
     }
+    Toleration.Comparison comparison =
+        switch (written) {
+          case "Gt" -> Toleration.Comparison.GT;
+          case "Lt" -> Toleration.Comparison.LT;
+          default -> Toleration.Comparison.EQUAL;
+        };
     Value effect = toleration.get("effect");
     return toleration.intern(
         new Toleration(
-            key, exists ? null : value.text(), effect.text().isEmpty() ? null : effect(effect)));
+            key,
+            exists ? null : value.text(),
+            effect.text().isEmpty() ? null : effect(effect),
+            comparison));
   }
 
   private static Taint.Effect effect(Value effect) {

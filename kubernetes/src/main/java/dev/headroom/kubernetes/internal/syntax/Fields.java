@@ -1,10 +1,12 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import dev.headroom.core.NodeGroup;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +22,36 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code -name}: a rightful key that is not read.
  * </ul>
  *
- * <p>Of {@code annotations}, only those that bear on scheduling are read.
+ * <p>Of {@code annotations}, only those that bear on scheduling are read, and any that a plugin
+ * asks for.
  */
 public final class Fields {
+  static final String UNLISTED = "unknown field, ignored; the fields here are ";
+
   static final Fields ALL = new Fields(Others.READ);
 
   private static final Fields ANNOTATIONS = new Fields(Others.READ_IF_SCHEDULING);
 
   private static final Set<String> ANNOTATION_KEYS =
       Set.of(
+          NodeGroup.MEMBER_OF,
           "kubernetes.io/config.mirror",
+          "autoscaling.keda.sh/paused",
+          "autoscaling.keda.sh/paused-replicas",
+          "scheduling.k8s.io/group-name",
+          "scheduling.volcano.sh/group-name",
+          "alpha.jobset.sigs.k8s.io/exclusive-topology",
+          "leaderworkerset.sigs.k8s.io/exclusive-topology",
+          "kueue.x-k8s.io/pod-group-total-count",
           "deployment.kubernetes.io/revision",
+          "controller.kubernetes.io/pod-deletion-cost",
+          "scheduler.alpha.kubernetes.io/node-selector",
+          "scheduler.alpha.kubernetes.io/defaultTolerations",
+          "openshift.io/node-selector",
+          "sidecar.istio.io/inject",
+          "linkerd.io/inject",
+          "vault.hashicorp.com/agent-inject",
+          "vpaUpdates",
           "pv.kubernetes.io/bind-completed",
           "volume.kubernetes.io/selected-node",
           "volume.beta.kubernetes.io/storage-class",
@@ -48,6 +69,7 @@ public final class Fields {
   private final Map<String, Fields> named = new LinkedHashMap<>();
   private final Set<String> unread = new HashSet<>();
   private Others others;
+  private Predicate<String> moreAnnotations = key -> false;
 
   private Fields(Others others) {
     this.others = others;
@@ -93,6 +115,18 @@ public final class Fields {
     return at;
   }
 
+  /** Returns a copy that reads further annotations. */
+  public Fields keeping(Predicate<String> annotations) {
+    if (this == ALL) {
+      return this;
+    }
+    Fields copy = new Fields(others);
+    copy.moreAnnotations = annotations;
+    copy.unread.addAll(unread);
+    named.forEach((name, child) -> copy.named.put(name, child.keeping(annotations)));
+    return copy;
+  }
+
   /** Returns the names that are read at this level. */
   public Set<String> names() {
     return Collections.unmodifiableSet(named.keySet());
@@ -104,7 +138,7 @@ public final class Fields {
       return this;
     }
     if (others == Others.READ_IF_SCHEDULING) {
-      return bearsOnScheduling(key) ? ALL : null;
+      return bearsOnScheduling(key) || moreAnnotations.test(key) ? ALL : null;
     }
     return named.get(key);
   }
@@ -113,6 +147,7 @@ public final class Fields {
     return ANNOTATION_KEYS.contains(annotation)
         || annotation.startsWith("cluster-autoscaler.kubernetes.io/")
         || annotation.startsWith("karpenter.sh/")
+        || annotation.startsWith("kueue.x-k8s.io/podset-")
         || annotation.contains("koordinator.sh/");
   }
 
@@ -130,8 +165,6 @@ public final class Fields {
     if (Spelling.isSchedulingField(key)) {
       return "this field does not belong here and is ignored; check its indentation";
     }
-    return others == Others.REPORTED
-        ? "unknown field, ignored; the fields here are " + String.join(", ", named.keySet())
-        : "";
+    return others == Others.REPORTED ? UNLISTED + String.join(", ", named.keySet()) : "";
   }
 }

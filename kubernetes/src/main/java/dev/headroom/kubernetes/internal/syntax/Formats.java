@@ -1,49 +1,83 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import com.fasterxml.jackson.core.JsonEncoding;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import dev.headroom.kubernetes.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells compression, encoding and syntax from an input's first bytes; its name plays no part. */
-final class Formats {
+public final class Formats {
   private static final int HEAD = 1 << 16;
+  private static final byte[] GZIP = {0x1F, (byte) 0x8B};
 
   private Formats() {}
 
-  static Tokens open(Source source, InputStream raw) throws IOException {
-    Counted in = new Counted(source, raw, null);
+  /** Opens a file, unless its size alone passes the limit. */
+  public static InputStream open(Path file) throws IOException {
+    if (Files.size(file) > InputLimits.BYTES) {
+      throw new InvalidInputException(
+          file + ": " + InputLimits.passed(InputLimits.BYTES, "bytes in one input"));
+    }
+    return Files.newInputStream(file);
+  }
+
+  /** Returns the text of an input's first bytes. */
+  static String head(Source source, InputStream raw, int bytes) throws IOException {
+    byte[] head = decompressed(source, raw).readNBytes(bytes);
+    return new String(head, encoding(head).getJavaName());
+  }
+
+  /** Returns an input as text, without its byte order mark. */
+  static Reader text(Source source, InputStream raw) throws IOException {
+    InputStream in = decompressed(source, raw);
     byte[] head = in.readNBytes(HEAD);
-    if (startsWith(head, 0x1F, 0x8B)) {
-      in = new Counted(source, new GZIPInputStream(rejoined(head, 0, in), HEAD), in);
-      head = in.readNBytes(HEAD);
+    PushbackReader text =
+        new PushbackReader(new InputStreamReader(rejoined(head, in), encoding(head).getJavaName()));
+    int first = text.read();
+    if (first >= 0 && first != '\uFEFF') {
+      text.unread(first);
     }
-    Charset charset = StandardCharsets.UTF_8;
-    int mark = 0;
-    if (startsWith(head, 0xEF, 0xBB, 0xBF)) {
-      mark = 3;
-    } else if (startsWith(head, 0xFF, 0xFE, 0, 0) || startsWith(head, 0, 0, 0xFE, 0xFF)) {
-      charset = Charset.forName(head[0] == 0 ? "UTF-32BE" : "UTF-32LE");
-      mark = 4;
-    } else if (startsWith(head, 0xFF, 0xFE) || startsWith(head, 0xFE, 0xFF)) {
-      charset = startsWith(head, 0xFF) ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_16BE;
-      mark = 2;
-    } else if (head.length > 1 && (head[0] == 0) != (head[1] == 0)) {
-      charset = head[1] == 0 ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_16BE;
-    }
-    InputStream bytes = rejoined(head, mark, in);
-    String text = new String(head, mark, head.length - mark, charset);
+    return text;
+  }
+
+  private static InputStream decompressed(Source source, InputStream raw) throws IOException {
+    Counted in = new Counted(source, raw, null);
+    byte[] magic = in.readNBytes(GZIP.length);
+    return Arrays.equals(magic, GZIP)
+        ? new Counted(source, new GZIPInputStream(rejoined(magic, in), HEAD), in)
+        : rejoined(magic, in);
+  }
+
+  static Tokens tokens(Source source, InputStream raw) throws IOException {
+    InputStream in = decompressed(source, raw);
+    byte[] head = in.readNBytes(HEAD);
+    String charset = encoding(head).getJavaName();
+    InputStream bytes = rejoined(head, in);
+    String text = new String(head, charset).replace("\uFEFF", "");
     if (!isJson(text)) {
-      return new YamlTokens(source, new InputStreamReader(new WithoutLogs(bytes), charset));
+      return new BlockYamlTokens(source, new InputStreamReader(new WithoutLogs(bytes), charset));
     }
     // Looking for logs would slow all JSON, and only a dump that opens with its nodes has them.
     int nodeList = text.indexOf("\"NodeList\"");
-    return new JsonTokens(
-        source, nodeList >= 0 && nodeList < 64 ? new WithoutLogs(bytes) : bytes, charset);
+    return new JsonTokens(source, nodeList >= 0 && nodeList < 64 ? new WithoutLogs(bytes) : bytes);
+  }
+
+  /** YAML tells its encoding as JSON does: by a byte order mark, or by where the zeros stand. */
+  private static JsonEncoding encoding(byte[] head) throws IOException {
+    IOContext unused = new IOContext(null, null, null, null, ContentReference.unknown(), false);
+    return new ByteSourceJsonBootstrapper(unused, head, 0, head.length).detectEncoding();
   }
 
   /** YAML in flow style also opens with a bracket, but has a bare first key or a separator. */
@@ -59,18 +93,9 @@ final class Formats {
         || (first > 0 && quoted && !text.contains("\n---"));
   }
 
-  private static boolean startsWith(byte[] head, int... bytes) {
-    for (int i = 0; i < bytes.length; i++) {
-      if (i >= head.length || (head[i] & 0xFF) != bytes[i]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static InputStream rejoined(byte[] head, int from, InputStream rest) throws IOException {
+  private static InputStream rejoined(byte[] head, InputStream rest) throws IOException {
     PushbackInputStream joined = new PushbackInputStream(rest, head.length + 1);
-    joined.unread(head, from, head.length - from);
+    joined.unread(head);
     return joined;
   }
 

@@ -14,9 +14,6 @@ import dev.headroom.kubernetes.InvalidInputException;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 
 /** JSON, with the comments and trailing commas that people leave in it. */
 final class JsonTokens implements Tokens {
@@ -26,7 +23,6 @@ final class JsonTokens implements Tokens {
           .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(InputLimits.NESTING)
@@ -39,12 +35,8 @@ final class JsonTokens implements Tokens {
   /** Unlike the interface, the base class tells the line without allocating. */
   private final ParserBase parser;
 
-  JsonTokens(Source source, InputStream bytes, Charset charset) throws IOException {
-    this(
-        source,
-        charset.equals(StandardCharsets.UTF_8)
-            ? FACTORY.createParser(bytes)
-            : FACTORY.createParser(new InputStreamReader(bytes, charset)));
+  JsonTokens(Source source, InputStream bytes) throws IOException {
+    this(source, FACTORY.createParser(bytes));
   }
 
   JsonTokens(Source source, String json) throws IOException {
@@ -121,6 +113,9 @@ final class JsonTokens implements Tokens {
     } else {
       message = "passes a limit: " + detail.replaceAll(", from `.*`", "");
     }
-    return source.error(parser.currentLocation().getLineNr(), message);
+    int line = parser.currentLocation().getLineNr();
+    return e instanceof StreamConstraintsException
+        ? source.error(line, message)
+        : source.malformed(line, message);
   }
 }

@@ -9,11 +9,12 @@ final class Places {
   /** Returns a prefix such as {@code Pod shop/web: spec.containers[0].resources: }. */
   static String describe(Value value) {
     StringBuilder path = new StringBuilder();
-    Value root = value;
-    for (Value parent = root.parent; parent != null; root = parent, parent = root.parent) {
+    Value root = value.origin();
+    for (Value parent = root.parent; parent != null; parent = root.parent) {
       path.insert(
           0,
           parent.type == Token.LIST && root.key.isEmpty() ? index(parent, root) : "." + root.key);
+      root = parent.origin();
     }
     String object = object(root);
     return (object.isEmpty() ? "" : object + ": ")

@@ -13,6 +13,7 @@ final class Source {
 
   final Warnings warnings;
   final Sharing sharing;
+  private boolean malformed;
 
   Source(String name, String namespace, Warnings warnings, Sharing sharing) {
     this.name = name;
@@ -28,6 +29,16 @@ final class Source {
 
   InvalidInputException error(int line, String message) {
     return new InvalidInputException(at(line, message));
+  }
+
+  /** Returns an error in the syntax, as opposed to a wrong value or a limit. */
+  InvalidInputException malformed(int line, String message) {
+    malformed = true;
+    return error(line, message);
+  }
+
+  boolean isMalformed() {
+    return malformed;
   }
 
   /** Keeps quoted input from flooding or steering a terminal. */

@@ -36,6 +36,16 @@ public final class Spelling {
     return SCHEDULING_FIELDS.contains(name);
   }
 
+  /** Returns whether a kind ends in something like {@code List}. */
+  static boolean resemblesList(String kind) {
+    for (int length = 3; length <= 5; length++) {
+      if (nearest(kind.substring(Math.max(0, kind.length() - length)), Set.of("List")) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns the candidate that is a slip or two away from a word, or null if none is. */
   public static @Nullable String nearest(String word, Collection<String> candidates) {
     // Loading the normalizer is slow, and ASCII has no look-alike forms.

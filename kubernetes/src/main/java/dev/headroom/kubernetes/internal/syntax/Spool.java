@@ -59,7 +59,7 @@ public final class Spool {
     out.write(encoded);
   }
 
-  /** Hands back the objects in their order. Nothing can be added afterwards. */
+  /** Hands back the objects in their order, as often as asked. Nothing can be added afterwards. */
   public void drain(Consumer<Value> each) {
     try {
       out.close();

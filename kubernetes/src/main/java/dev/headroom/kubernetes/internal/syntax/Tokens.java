@@ -12,7 +12,13 @@ interface Tokens extends AutoCloseable {
   int line();
 
   /** Passes over the value that follows the current key. */
-  void skipValue() throws IOException;
+  default void skipValue() throws IOException {
+    int open = 0;
+    do {
+      Token token = next();
+      open += token == Token.MAPPING || token == Token.LIST ? 1 : token == Token.END ? -1 : 0;
+    } while (open > 0);
+  }
 
   /** Frees buffers, and leaves the stream open. */
   @Override

@@ -47,7 +47,14 @@ final class TreeBuilder {
   /** Gives the warnings about the object just built. */
   void reportDoubts() {
     if (!doubts.isEmpty()) {
-      doubts.forEach(Value::warn);
+      doubts.forEach(
+          (field, doubt) -> {
+            if (field.type == Token.SUSPECT) {
+              field.unknownField(doubt);
+            } else {
+              field.warn(doubt);
+            }
+          });
       doubts.clear();
     }
   }

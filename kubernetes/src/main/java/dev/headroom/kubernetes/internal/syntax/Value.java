@@ -4,7 +4,9 @@ import dev.headroom.core.Durations;
 import dev.headroom.core.Labels;
 import dev.headroom.core.Quantity;
 import dev.headroom.core.Resources;
+import dev.headroom.core.Share;
 import dev.headroom.kubernetes.InvalidInputException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * so look-ups chain: {@code object.get("spec").get("replicas").integer(1)}. A value of the wrong
  * type throws an {@link InvalidInputException} that says where it stands.
  */
-public final class Value {
+public sealed class Value permits Values.Derived {
   private static final Function<Value, Labels> LABELS = Scalars::labels;
   private static final Function<Value, Resources> RESOURCES = Scalars::resources;
 
@@ -42,6 +44,11 @@ public final class Value {
     this.line = line;
     this.type = type;
     this.text = text;
+  }
+
+  /** Returns the value that messages name in this one's place. */
+  Value origin() {
+    return this;
   }
 
   /** Puts a child after another, or first, and returns it. */
@@ -82,6 +89,14 @@ public final class Value {
   /** Returns whether this is neither absent nor null. */
   public boolean isPresent() {
     return type != Token.NULL && type != Token.SUSPECT;
+  }
+
+  public boolean isMapping() {
+    return type == Token.MAPPING;
+  }
+
+  public boolean isList() {
+    return type == Token.LIST;
   }
 
   /** Returns the number of fields or elements. */
@@ -183,11 +198,17 @@ public final class Value {
     return text().isEmpty() ? "" : source.sharing.intern(text);
   }
 
-  /** Returns which of some words this is, or a fallback if it is absent or empty. */
+  /**
+   * Returns which of some words this is, or a fallback if it is absent or empty. Where the reading
+   * {@linkplain Warnings#takingUnknownValues takes} any other word, the first stands in for it.
+   */
   public String oneOf(String fallback, String... words) {
     int index = Arrays.asList(words).indexOf(text());
     if (index < 0 && !text().isEmpty()) {
-      throw mismatch("one of " + String.join(", ", words));
+      source.warnings.addUnknownValue(
+          mismatch("one of " + String.join(", ", words)),
+          "it may be from a newer Kubernetes, and is read as " + words[0]);
+      return words[0];
     }
     return index < 0 ? fallback : words[index];
   }
@@ -212,6 +233,11 @@ public final class Value {
 
   public @Nullable Double decimal() {
     return isPresent() ? Scalars.number(this).doubleValue() : null;
+  }
+
+  /** Returns this number, which must be present. */
+  public BigDecimal number() {
+    return Scalars.number(required());
   }
 
   public Duration duration(Duration fallback) {
@@ -309,11 +335,32 @@ public final class Value {
 
   /** Returns an exception that names this value's file, line, object and field. */
   public InvalidInputException error(String message) {
-    return source.error(line, Places.describe(this) + message);
+    return new InvalidInputException(placed(message));
   }
 
   /** Adds a warning that names this value's file, line, object and field. */
   public void warn(String message) {
-    source.warnings.add(source.at(line, Places.describe(this) + message));
+    source.warnings.add(placed(message));
+  }
+
+  /** Warns, likewise, of something that answers leave out or that Kubernetes would refuse. */
+  public void unsimulated(String message) {
+    source.warnings.addUnsimulated(placed(message));
+  }
+
+  void unknownField(String message) {
+    source.warnings.addUnknownField(placed(message), message.startsWith(Fields.UNLISTED));
+  }
+
+  String placed(String message) {
+    return source.at(line, Places.describe(this) + message);
+  }
+
+  /** Returns this number or percentage, or a fallback if it is absent. */
+  public Share share(Share fallback) {
+    if (!text().endsWith("%")) {
+      return isPresent() ? Share.of(integer(0, 0, Integer.MAX_VALUE)) : fallback;
+    }
+    return check(() -> Share.parse(text));
   }
 }

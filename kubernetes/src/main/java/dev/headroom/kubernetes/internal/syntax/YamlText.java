@@ -1,24 +1,30 @@
 package dev.headroom.kubernetes.internal.syntax;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 
 /**
  * Feeds the YAML scanner, which holds a whole line or scalar in memory, and bounds both. It also
- * drops the byte order marks that joined files carry in their middle.
+ * drops byte order marks, which joined files carry in their middle too. A tab becomes a space
+ * unless it indents a block: Kubernetes takes it as a separator, and the scanner does not.
  */
 final class YamlText extends Reader {
   private static final char BYTE_ORDER_MARK = 0xFEFF;
+  private static final int MOST_BLANKS = 200;
 
   private final Source source;
-  private final Reader in;
-  private int line = 1;
+  private final BufferedReader in;
+  private int line;
   private int column;
   private int sinceEvent;
+  private boolean indenting = true;
+  private char last;
 
-  YamlText(Source source, Reader in) {
+  YamlText(Source source, Reader in, int firstLine) {
+    this.line = firstLine;
     this.source = source;
-    this.in = in;
+    this.in = new BufferedReader(in, 1024);
   }
 
   /** Notes that the scanner has let go of what it read so far. */
@@ -40,8 +46,16 @@ final class YamlText extends Reader {
       if (next == '\n' || next == '\r') {
         line += next == '\n' ? 1 : 0;
         column = 0;
-      } else if (next < ' ' && next != '\t') {
-        throw source.error(line, "not JSON or YAML: it holds the control character " + (int) next);
+        indenting = true;
+      } else if (next == '\t') {
+        indenting = indenting && "[{,".indexOf(last) < 0 && opensEntry(buffer, i, offset + count);
+        next = indenting ? next : ' ';
+      } else if (next < ' ') {
+        throw source.malformed(
+            line, "not JSON or YAML: it holds the control character " + (int) next);
+      } else if (next != ' ') {
+        indenting = false;
+        last = next;
       }
       if (next != BYTE_ORDER_MARK) {
         column++;
@@ -60,6 +74,17 @@ final class YamlText extends Reader {
       buffer[end++] = ' '; // To the scanner, reading nothing means the end.
     }
     return count < 0 ? -1 : end - offset;
+  }
+
+  /** Returns whether a key or an element follows, peeking past the buffer if need be. */
+  private boolean opensEntry(char[] buffer, int from, int end) throws IOException {
+    in.mark(MOST_BLANKS);
+    int next = ' ';
+    for (int i = from; (next == ' ' || next == '\t') && i < from + MOST_BLANKS; i++) {
+      next = i < end ? buffer[i] : in.read();
+    }
+    in.reset();
+    return next >= 0 && "]}#\r\n".indexOf(next) < 0;
   }
 
   /** The stream is its opener's to close. */

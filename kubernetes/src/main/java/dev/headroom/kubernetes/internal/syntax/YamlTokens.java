@@ -28,7 +28,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * under an anchor is recorded, to be replayed for its aliases.
  */
 final class YamlTokens implements Tokens {
-  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+  static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   /** A token, or with {@code alias} a reference to recorded ones. */
   private record Step(Token token, String text, int line, @Nullable Anchor alias) {}
@@ -48,6 +48,7 @@ final class YamlTokens implements Tokens {
   }
 
   private final Source source;
+  private final int firstLine;
   private final YamlText input;
   private final Parser parser;
   private final Map<String, Anchor> anchors = new HashMap<>();
@@ -60,11 +61,13 @@ final class YamlTokens implements Tokens {
   private long aliased;
   private Step current = new Step(Token.END, "", 1, null);
 
-  YamlTokens(Source source, Reader text) {
+  /** Starts on a text whose first line has the given number. */
+  YamlTokens(Source source, Reader text, int firstLine) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.source = source;
-    this.input = new YamlText(source, text);
+    this.firstLine = firstLine;
+    this.input = new YamlText(source, text, firstLine);
     this.parser = new ParserImpl(new StreamReader(input), options);
     expected[0] = Expected.ELEMENT;
   }
@@ -80,7 +83,7 @@ final class YamlTokens implements Tokens {
     boolean opens = token == Token.MAPPING || token == Token.LIST;
     if (expected[depth] == Expected.KEY) {
       if (opens) {
-        throw source.error(line(), "a key must be text; is this a template, not yet rendered?");
+        throw source.malformed(line(), "a key must be text; is this a template, not yet rendered?");
       }
       expected[depth] = Expected.VALUE;
       return Token.KEY;
@@ -107,12 +110,14 @@ final class YamlTokens implements Tokens {
     return current.line();
   }
 
-  @Override
-  public void skipValue() throws IOException {
-    int start = depth;
-    do {
-      next();
-    } while (depth > start);
+  /** Returns how many mappings and lists are open. */
+  int depth() {
+    return depth;
+  }
+
+  /** Returns whether the current document has had an anchor. */
+  boolean hasAnchors() {
+    return !anchors.isEmpty();
   }
 
   private Step expanded() throws IOException {
@@ -134,7 +139,7 @@ final class YamlTokens implements Tokens {
   private Step parsed() throws IOException {
     while (true) {
       Event event = event();
-      int line = event.getStartMark().getLine() + 1;
+      int line = event.getStartMark().getLine() + firstLine;
       switch (event.getEventId()) {
         case Scalar -> {
           ScalarEvent scalar = (ScalarEvent) event;
@@ -173,7 +178,7 @@ final class YamlTokens implements Tokens {
   private Anchor anchor(AliasEvent alias, int line) {
     Anchor anchor = anchors.get(alias.getAnchor());
     if (anchor == null || anchor.to < 0) {
-      throw source.error(
+      throw source.malformed(
           line, "the alias *" + alias.getAnchor() + " has no complete anchor before it");
     }
     aliased += anchor.size;
@@ -227,8 +232,8 @@ final class YamlTokens implements Tokens {
       return event;
     } catch (MarkedYAMLException e) {
       Mark mark = e.getProblemMark();
-      throw source.error(
-          mark == null ? input.line() : mark.getLine() + 1,
+      throw source.malformed(
+          mark == null ? input.line() : mark.getLine() + firstLine,
           "not valid YAML: "
               + (e.getContext() == null ? "" : e.getContext() + ", ")
               + e.getProblem());
@@ -236,7 +241,7 @@ final class YamlTokens implements Tokens {
       if (e.getCause() instanceof IOException unreadable) {
         throw unreadable;
       }
-      throw source.error(input.line(), "not valid YAML: " + e.getMessage());
+      throw source.malformed(input.line(), "not valid YAML: " + e.getMessage());
     }
   }
 }

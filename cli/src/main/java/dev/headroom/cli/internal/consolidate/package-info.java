@@ -1,0 +1,5 @@
+/** The {@code consolidate} command. */
+@NullMarked
+package dev.headroom.cli.internal.consolidate;
+
+import org.jspecify.annotations.NullMarked;

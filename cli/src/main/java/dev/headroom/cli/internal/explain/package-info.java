@@ -1,0 +1,5 @@
+/** The {@code explain} command. */
+@NullMarked
+package dev.headroom.cli.internal.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A small cluster autoscaler. It uses public types alone. */
+@NullMarked
+package dev.headroom.examples.autoscaler;
+
+import org.jspecify.annotations.NullMarked;

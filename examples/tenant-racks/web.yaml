@@ -1,0 +1,12 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 3
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata:
+      labels: {app: web}
+      annotations: {example.com/tenant: shop}
+    spec:
+      containers: [{name: main, image: web, resources: {requests: {cpu: 1}}}]

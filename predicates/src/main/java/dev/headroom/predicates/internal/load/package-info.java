@@ -1,5 +1,0 @@
-/** Koordinator's LoadAwareScheduling. */
-@NullMarked
-package dev.headroom.predicates.internal.load;
-
-import org.jspecify.annotations.NullMarked;
