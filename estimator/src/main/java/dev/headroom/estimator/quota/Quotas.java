@@ -1,5 +1,7 @@
 package dev.headroom.estimator.quota;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.core.Cluster;
 import dev.headroom.core.ClusterObjects;
 import dev.headroom.core.Pod;
@@ -12,6 +14,7 @@ import dev.headroom.snapshot.ClusterView;
 import dev.headroom.snapshot.NodeInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +59,51 @@ public final class Quotas {
     }
     QueueLimits.add(set, limits);
     return limits.stream().min(Comparator.comparingInt(QuotaLimit::copies));
+  }
+
+  /**
+   * Returns a warning for each workload that a namespace's quota does not admit in full, if the
+   * workloads are created one after another. A plan gives their replicas room all the same.
+   */
+  public static List<String> warnings(ClusterView cluster, List<Workload> workloads) {
+    Map<ResourceQuota, QuotaUsage> used = new HashMap<>();
+    Set<ResourceQuota> charged = new HashSet<>();
+    List<String> warnings = new ArrayList<>();
+    for (Workload workload : workloads) {
+      List<ResourceQuota> quotas =
+          cluster.objects().list(ResourceQuota.class, workload.template().namespace());
+      List<Workload> one = List.of(Workload.of(workload.template(), 1));
+      List<QuotaLimit> limits = new ArrayList<>();
+      for (ResourceQuota quota : quotas) {
+        QuotaUsage each = new QuotaUsage(quota);
+        each.addNew(one, cluster.objects());
+        addLimits(quota, one, each, used.computeIfAbsent(quota, q -> usage(cluster, q)), limits);
+      }
+      QuotaLimit limit =
+          limits.stream()
+              .filter(each -> each.copies() < workload.replicas())
+              .min(Comparator.comparingInt(QuotaLimit::copies))
+              .orElse(null);
+      if (limit != null) {
+        warnings.add(
+            "%s is planned in full, but the quota %s admits only %s of its %s replicas%s"
+                .formatted(
+                    workload.id(),
+                    limit.quota(),
+                    limit.copies(),
+                    workload.replicas(),
+                    quotas.stream().anyMatch(charged::contains)
+                        ? ", after the workloads before it"
+                        : ""));
+      }
+      int admitted = limit == null ? workload.replicas() : limit.copies();
+      for (ResourceQuota quota : admitted == 0 ? List.<ResourceQuota>of() : quotas) {
+        charged.add(quota);
+        requireNonNull(used.get(quota))
+            .addNew(List.of(Workload.of(workload.template(), admitted)), cluster.objects());
+      }
+    }
+    return warnings;
   }
 
   /**

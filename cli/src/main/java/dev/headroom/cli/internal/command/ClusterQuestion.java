@@ -8,6 +8,7 @@ import dev.headroom.core.Cluster;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Workload;
 import dev.headroom.estimator.Headroom;
+import dev.headroom.estimator.quota.Quotas;
 import dev.headroom.estimator.scaleup.ScaleUpPlan;
 import dev.headroom.kubernetes.Input;
 import dev.headroom.kubernetes.KubernetesReader;
@@ -44,6 +45,11 @@ public abstract class ClusterQuestion extends Question {
       Cluster cluster, List<Workload> workloads, Headroom headroom, PredicateChecker checker) {
     public Subject with(UnaryOperator<PredicateChecker> change) {
       return new Subject(cluster, workloads, headroom, change.apply(checker));
+    }
+
+    /** Returns whether the namespaces' quotas admit all the workloads. A plan says which not. */
+    public boolean isWithinQuotas() {
+      return Quotas.warnings(snapshot(), workloads).isEmpty();
     }
 
     public ClusterSnapshot snapshot() {

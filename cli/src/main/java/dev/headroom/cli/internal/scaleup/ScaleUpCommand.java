@@ -171,7 +171,8 @@ public final class ScaleUpCommand extends ClusterQuestion {
     if (plannedCluster != null) {
       savePlanned(plan, workloads, groups.paths, plannedCluster, progress);
     }
-    return sizes.qualify(new ScaleUpReport(plan, packing(), subject.snapshot(), money()));
+    return sizes.qualify(
+        new ScaleUpReport(plan, packing(), subject.snapshot(), money(), subject.isWithinQuotas()));
   }
 
   private Packing packing() {

@@ -19,11 +19,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which nodes to add. */
-record ScaleUpReport(ScaleUpPlan plan, Packing packing, ClusterView cluster, Money money)
+record ScaleUpReport(
+    ScaleUpPlan plan, Packing packing, ClusterView cluster, Money money, boolean withinQuotas)
     implements Report {
   @Override
   public boolean passes() {
-    return plan.isComplete() && !fellBack();
+    return plan.isComplete() && withinQuotas && !fellBack();
   }
 
   @Override

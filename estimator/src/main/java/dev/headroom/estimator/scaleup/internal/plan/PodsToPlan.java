@@ -56,23 +56,7 @@ public final class PodsToPlan {
     request.workloads().forEach(workload -> joining.add(workload.template()));
     Likeness likeness = simulation.likeness(List.of(wanted, joining));
     pending = likeness.group(wanted).stream().map(PodGroup::ofAlike).toList();
-    for (Workload workload : request.workloads()) {
-      Quotas.limit(simulation.snapshot(), workload.template())
-          .filter(limit -> limit.copies() < workload.replicas())
-          // Unlike a namespace's quota, a queue's holds the plan.
-          .filter(limit -> limit.quota().contains("/"))
-          .ifPresent(
-              limit ->
-                  warnings.add(
-                      workload.id()
-                          + " is planned in full, but the quota "
-                          + limit.quota()
-                          + " admits only "
-                          + limit.copies()
-                          + " of its "
-                          + workload.replicas()
-                          + " replicas"));
-    }
+    warnings.addAll(Quotas.warnings(simulation.snapshot(), request.workloads()));
     for (List<Pod> pods :
         ReplicaNames.podsOf(request.workloads(), supply.requestedPods(), simulation.snapshot())) {
       PodSpec spec = pods.get(0).spec();
