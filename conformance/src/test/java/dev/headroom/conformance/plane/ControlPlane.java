@@ -99,6 +99,7 @@ public final class ControlPlane implements AutoCloseable {
             "--cert-dir=" + folder,
             "--token-auth-file=" + folder.resolve("tokens"),
             "--authorization-mode=RBAC",
+            "--allow-privileged",
             "--endpoint-reconciler-type=none",
             "--service-cluster-ip-range=127.1.0.0/24",
             "--service-account-key-file=" + folder.resolve("signing.key"),

@@ -23,12 +23,15 @@ import dev.headroom.kubernetes.internal.decode.SelectorDecoder;
 import dev.headroom.kubernetes.internal.decode.policy.ExtendedResourceToleration;
 import dev.headroom.kubernetes.internal.decode.policy.LimitRange;
 import dev.headroom.kubernetes.internal.decode.policy.NamespacePolicy;
+import dev.headroom.kubernetes.internal.decode.policy.PodSecurity;
 import dev.headroom.kubernetes.internal.decode.policy.SidecarInjector;
 import dev.headroom.kubernetes.internal.decode.storage.NewClaims;
 import dev.headroom.kubernetes.internal.decode.storage.SharedClaims;
 import dev.headroom.kubernetes.internal.decode.workloads.RunningPods;
 import dev.headroom.kubernetes.internal.decode.workloads.Templates;
+import dev.headroom.kubernetes.internal.syntax.Fields;
 import dev.headroom.kubernetes.internal.syntax.Value;
+import dev.headroom.kubernetes.internal.syntax.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns manifests with one template and one count into workloads, as a cluster would take them. */
 final class WorkloadAdmission {
+  private static final String OS = "kubernetes.io/os";
+
   private final Cluster cluster;
   private final ClusterObjects known;
   private final ClusterObjects.Builder objects;
@@ -69,9 +74,17 @@ final class WorkloadAdmission {
             .orElse(null);
   }
 
-  Workload admit(Value manifest) {
+  /**
+   * Admits a manifest.
+   *
+   * @param read the fields that its pods are made from
+   */
+  Workload admit(Value whole, Fields read) {
+    Value manifest = Values.pruned(whole, read);
     Workload workload = workload(manifest);
     Pod pod = workload.template();
+    PodSecurity.check(manifest, template(whole), known);
+    checkSystem(pod, template(whole).get("spec").get("os").get("name"));
     if (!names.add(workload.kind() + " " + workload.id())) {
       manifest.warn("is given twice, and counts twice");
     }
@@ -103,6 +116,23 @@ final class WorkloadAdmission {
     return workload;
   }
 
+  /** The scheduler does not read a pod's {@code os}, but the kubelet does. */
+  private void checkSystem(Pod pod, Value system) {
+    String name = system.text();
+    if (name.isEmpty()) {
+      return;
+    }
+    cluster.nodes().stream()
+        .filter(node -> !node.labels().getOrDefault(OS, name).equals(name))
+        .filter(node -> pod.spec().selects(node) && node.isToleratedBy(pod.spec().tolerations()))
+        .findFirst()
+        .ifPresent(
+            node ->
+                system.unsimulated(
+                    ("does not keep the pod off node " + node.name() + ", whose kubelet would")
+                        + (" reject it; select nodes with " + OS + "=" + name)));
+  }
+
   private static boolean keepsApartByHost(PodSpec spec) {
     return spec.podAntiAffinity().stream()
         .anyMatch(term -> term.topologyKey().equals(Labels.HOSTNAME));
@@ -120,10 +150,7 @@ final class WorkloadAdmission {
       }
       return new Workload(kind, pod, 1);
     }
-    Value spec = object.get("spec");
-    if (kind.equals("CronJob") && !Kind.isCustom(object)) {
-      spec = spec.get("jobTemplate").get("spec");
-    }
+    Value spec = controllerSpec(object);
     Templates.dropShadowedVolumes(spec);
     Pod pod = pod(object, spec.get("template").required());
     // Volcano's Job only shares the name, while Kruise's DaemonSet is one.
@@ -141,6 +168,19 @@ final class WorkloadAdmission {
         yield new Workload(kind, pod, count(spec.get("replicas"), 1));
       }
     };
+  }
+
+  private static Value controllerSpec(Value object) {
+    Value spec = object.get("spec");
+    return object.get("kind").text().equals("CronJob") && !Kind.isCustom(object)
+        ? spec.get("jobTemplate").get("spec")
+        : spec;
+  }
+
+  private static Value template(Value object) {
+    return object.get("kind").text().equals(Workload.BARE_POD)
+        ? object
+        : controllerSpec(object).get("template");
   }
 
   private Pod pod(Value object, Value template) {

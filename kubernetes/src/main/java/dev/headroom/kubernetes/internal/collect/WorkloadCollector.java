@@ -36,7 +36,6 @@ import dev.headroom.kubernetes.internal.syntax.ObjectSink;
 import dev.headroom.kubernetes.internal.syntax.Spelling;
 import dev.headroom.kubernetes.internal.syntax.Spool;
 import dev.headroom.kubernetes.internal.syntax.Value;
-import dev.headroom.kubernetes.internal.syntax.Values;
 import dev.headroom.predicates.internal.contract.Kept;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -252,7 +251,8 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     } else if (present instanceof NamespacePolicy old
         && object instanceof NamespacePolicy applied) {
       objects.add(
-          new NamespacePolicy(old.name(), old.annotations().withAll(applied.annotations())));
+          new NamespacePolicy(
+              old.name(), old.annotations().withAll(applied.annotations()), old.terminating()));
     } else if (!(present instanceof VolumeClaim
         || present instanceof PersistentVolume
         || present instanceof ResourceClaim)) {
@@ -286,7 +286,10 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
           List<GangAdmission.Part> parts =
               controllers(applied == null ? manifest : applied.take(manifest, running, known))
                   .stream()
-                  .map(each -> new GangAdmission.Part(admission.admit(each), each.get("gang")))
+                  .map(
+                      each ->
+                          new GangAdmission.Part(
+                              admission.admit(each, fieldsOf(manifest)), each.get("gang")))
                   .toList();
           if (!parts.isEmpty()) {
             gangs.add(manifest, Templates.name(manifest), parts);
@@ -303,6 +306,13 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     return workloads;
   }
 
+  private Fields fieldsOf(Value manifest) {
+    if (!isBuiltIn(manifest)) {
+      return customFields;
+    }
+    return manifest.get("kind").text().equals(Workload.BARE_POD) ? podFields : controllerFields;
+  }
+
   private Optional<WorkloadKind> row(Value manifest) {
     return isBuiltIn(manifest) ? Optional.empty() : Optional.ofNullable(table.find(manifest));
   }
@@ -310,16 +320,11 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
   /** Returns a manifest as controllers with one template each, and warns of pods that it omits. */
   private List<Value> controllers(Value manifest) {
     if (isBuiltIn(manifest)) {
-      boolean pod = manifest.get("kind").text().equals(Workload.BARE_POD);
-      return List.of(
-          Values.pruned(
-              autoscalers.scaled(manifest, "replicas"), pod ? podFields : controllerFields));
+      return List.of(autoscalers.scaled(manifest, "replicas"));
     }
     WorkloadKind row = table.find(manifest);
     if (row != null) {
-      return row.controllers(autoscalers.scaled(manifest, row.scaleField()), index).stream()
-          .map(each -> Values.pruned(each, customFields))
-          .toList();
+      return row.controllers(autoscalers.scaled(manifest, row.scaleField()), index);
     }
     if (manifest.get("kind").text().equals("PodTemplate") && !Kind.isCustom(manifest)) {
       // It runs nothing itself.
@@ -334,9 +339,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
                   : "skipped, though this suggests that it runs pods")
               + "; describe the kind in a WorkloadKind");
     }
-    return usual
-        ? List.of(Values.pruned(autoscalers.scaled(manifest, "replicas"), customFields))
-        : List.of();
+    return usual ? List.of(autoscalers.scaled(manifest, "replicas")) : List.of();
   }
 
   private void warnOfCopies(Value manifest, RunningPods running) {

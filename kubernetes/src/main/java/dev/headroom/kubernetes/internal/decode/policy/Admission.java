@@ -61,6 +61,12 @@ public final class Admission {
         .find(NamespacePolicy.class, namespace)
         .ifPresent(
             policy -> {
+              if (policy.terminating()) {
+                warn.accept(
+                    "the API server would refuse this pod: namespace "
+                        + namespace
+                        + " is being deleted");
+              }
               tolerate(policy.tolerations(warn), builder);
               policy
                   .nodeSelectors(warn)

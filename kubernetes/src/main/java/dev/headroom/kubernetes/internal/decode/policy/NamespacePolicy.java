@@ -18,8 +18,11 @@ import java.util.function.Consumer;
 /**
  * What a namespace's annotations give its new pods. Mirrors the admission plugins PodNodeSelector
  * and PodTolerationRestriction, and OpenShift's project selector.
+ *
+ * @param terminating whether the namespace is being deleted, and so takes no new pod
  */
-public record NamespacePolicy(String name, Labels annotations) implements ClusterObject {
+public record NamespacePolicy(String name, Labels annotations, boolean terminating)
+    implements ClusterObject {
   private static final List<String> SELECTORS =
       List.of("scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector");
   private static final String TOLERATIONS = "scheduler.alpha.kubernetes.io/defaultTolerations";

@@ -15,7 +15,12 @@ import java.util.List;
 /** Decodes namespaces and their quotas. */
 public final class Policies {
   public static final Kind NAMESPACE =
-      Kind.of("v1", "Namespace", "namespaces", "metadata{labels annotations}", Policies::namespace);
+      Kind.of(
+          "v1",
+          "Namespace",
+          "namespaces",
+          "metadata{labels annotations deletionTimestamp}",
+          Policies::namespace);
 
   public static final Kind RESOURCE_QUOTA =
       Kind.of(
@@ -31,8 +36,9 @@ public final class Policies {
   private static void namespace(Value object, Decoded into) {
     into.add(new Namespace(object.name(), object.get("metadata").get("labels").labels()));
     Labels annotations = object.get("metadata").get("annotations").labels();
-    if (!annotations.isEmpty()) {
-      into.add(new NamespacePolicy(object.name(), annotations));
+    boolean terminating = object.get("metadata").has("deletionTimestamp");
+    if (terminating || !annotations.isEmpty()) {
+      into.add(new NamespacePolicy(object.name(), annotations, terminating));
     }
   }
 
