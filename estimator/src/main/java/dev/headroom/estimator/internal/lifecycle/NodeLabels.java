@@ -59,6 +59,9 @@ public final class NodeLabels {
     boolean isName =
         node.name().equals(value)
             || (value != null && value.equals(node.labels().get(Labels.HOSTNAME)));
-    return NAMES_ONE_NODE.matcher(key).matches() || (isName && !NAMES_A_SET.matcher(key).matches());
+    // Thousands of groups ask this of every label, and the pattern is slow to fail.
+    boolean mayNameOne = key.endsWith("id") || key.endsWith("name");
+    return (mayNameOne && NAMES_ONE_NODE.matcher(key).matches())
+        || (isName && !NAMES_A_SET.matcher(key).matches());
   }
 }

@@ -3,6 +3,7 @@ package dev.headroom.estimator.scaleup.internal.cheapest;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.estimator.scaleup.internal.supply.RemainingGrowth;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -41,7 +42,10 @@ record Bin(BinType type, Item[] items, int[] counts, double value) {
         load[d] += items[i].size[d] * counts[i];
       }
     }
-    for (int id = 0; types.get(id).cost() < type.cost(); id++) {
+    BitSet allowed = items[0].allowed;
+    for (int id = allowed.nextSetBit(0);
+        id >= 0 && id < type.id() && types.get(id).cost() < type.cost();
+        id = allowed.nextSetBit(id + 1)) {
       BinType other = types.get(id);
       if (holds(other, load) && remaining.room(requireNonNull(other.group())) > 0) {
         return new Bin(other, items, counts, value);

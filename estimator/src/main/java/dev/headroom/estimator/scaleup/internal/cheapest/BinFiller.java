@@ -19,7 +19,14 @@ final class BinFiller {
    */
   private static final int MAX_CANDIDATES = 320;
 
+  /**
+   * Most plans have this many dimensions, and fewer are padded to it. A loop over so few costs more
+   * than their arithmetic, so {@link #best} spells them out.
+   */
+  private static final int USUAL_DIMENSIONS = 4;
+
   private final int dimensions;
+  private final int stride;
   private final Item[] candidates = new Item[MAX_CANDIDATES + 1];
   private final int[] offered = new int[MAX_CANDIDATES + 1];
   private final double[] worth = new double[MAX_CANDIDATES + 1];
@@ -38,9 +45,10 @@ final class BinFiller {
 
   BinFiller(int dimensions, int itemCount) {
     this.dimensions = dimensions;
-    this.sizes = new long[candidates.length * dimensions];
-    this.room = new long[dimensions];
-    this.dearness = new double[dimensions];
+    this.stride = Math.max(dimensions, USUAL_DIMENSIONS);
+    this.sizes = new long[candidates.length * stride];
+    this.room = new long[stride];
+    this.dearness = new double[stride];
     this.taken = new int[itemCount];
   }
 
@@ -91,14 +99,18 @@ final class BinFiller {
     candidates[size] = item;
     offered[size] = Math.min(left[item.id], item.cap);
     worth[size] = appeal[item.id];
-    System.arraycopy(item.size, 0, sizes, size * dimensions, dimensions);
-    size += offered[size] > 0 && timesWithinRoom(size) > 0 ? 1 : 0;
+    System.arraycopy(item.size, 0, sizes, size * stride, dimensions);
+    boolean fits = offered[size] > 0;
+    for (int d = 0; d < dimensions; d++) {
+      fits &= item.size[d] <= room[d];
+    }
+    size += fits ? 1 : 0;
   }
 
   private long timesWithinRoom(int index) {
     long times = Long.MAX_VALUE;
     for (int d = 0; d < dimensions; d++) {
-      long amount = sizes[index * dimensions + d];
+      long amount = sizes[index * stride + d];
       times = amount == 0 ? times : Math.min(times, room[d] / amount);
     }
     return times;
@@ -113,13 +125,23 @@ final class BinFiller {
     int best = -1;
     double highest = -1;
     for (int i = 0; i < size; ) {
-      double share = Double.MIN_NORMAL;
-      boolean fits = offered[i] > 0;
-      for (int d = 0, at = i * dimensions; d < dimensions; d++, at++) {
-        fits &= sizes[at] <= room[d];
-        share += dearness[d] * (double) sizes[at];
+      int at = i * stride;
+      long first = sizes[at];
+      long second = sizes[at + 1];
+      long third = sizes[at + 2];
+      long fourth = sizes[at + 3];
+      long slack = (room[0] - first) | (room[1] - second) | (room[2] - third) | (room[3] - fourth);
+      double share =
+          Double.MIN_NORMAL
+              + dearness[0] * (double) first
+              + dearness[1] * (double) second
+              + dearness[2] * (double) third
+              + dearness[3] * (double) fourth;
+      for (int d = USUAL_DIMENSIONS; d < dimensions; d++) {
+        slack |= room[d] - sizes[at + d];
+        share += dearness[d] * (double) sizes[at + d];
       }
-      if (!fits) {
+      if (slack < 0 || offered[i] <= 0) {
         drop(i);
       } else {
         double merit = worth[i] * (1 + snugness * share);
@@ -138,7 +160,7 @@ final class BinFiller {
     candidates[index] = candidates[size];
     offered[index] = offered[size];
     worth[index] = worth[size];
-    System.arraycopy(sizes, size * dimensions, sizes, index * dimensions, dimensions);
+    System.arraycopy(sizes, size * stride, sizes, index * stride, dimensions);
   }
 
   private void take(int index, int count) {

@@ -176,19 +176,20 @@ final class FleetBuilder {
       }
     }
     double[] promise = new double[model.groupCount];
-    for (int id = 0; id < promise.length; id++) {
-      promise[id] = -1;
-      if (seed.allowed.get(id)) {
-        BinType type = model.types.get(id);
-        double filled = 1e-6;
-        for (int d = 0; d < demand.length; d++) {
-          filled +=
-              type.shares()[d] * Math.min(1, demand[d] / (double) Math.max(1, type.capacity()[d]));
-        }
-        // A type that disappointed is tried again in time, since the items have changed.
-        kept[id] += 0.03 * (1 - kept[id]);
-        promise[id] = type.efficiency() * filled * kept[id] * (1 + 0.04 * random.nextDouble());
+    Arrays.fill(promise, -1);
+    for (int id = seed.allowed.nextSetBit(0);
+        id >= 0 && id < promise.length;
+        id = seed.allowed.nextSetBit(id + 1)) {
+      BinType type = model.types.get(id);
+      double filled = 1e-6;
+      for (int d = 0; d < demand.length; d++) {
+        double share = type.shares()[d];
+        double capacity = (double) Math.max(1, type.capacity()[d]);
+        filled += demand[d] >= capacity || share == 0 ? share : share * (demand[d] / capacity);
       }
+      // A type that disappointed is tried again in time, since the items have changed.
+      kept[id] += 0.03 * (1 - kept[id]);
+      promise[id] = type.efficiency() * filled * kept[id] * (1 + 0.04 * random.nextDouble());
     }
     filler.steps += 2L * promise.length + waiting.size();
     return promise;
@@ -196,8 +197,12 @@ final class FleetBuilder {
 
   private static int mostPromising(double[] promise) {
     int best = -1;
+    double highest = -1;
     for (int id = 0; id < promise.length; id++) {
-      best = promise[id] >= 0 && (best < 0 || promise[id] > promise[best]) ? id : best;
+      if (promise[id] > highest) {
+        highest = promise[id];
+        best = id;
+      }
     }
     return best;
   }

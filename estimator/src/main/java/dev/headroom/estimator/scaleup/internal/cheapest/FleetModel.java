@@ -72,6 +72,7 @@ final class FleetModel {
   private final Map<String, BinType> typeOfNode = new LinkedHashMap<>();
   private final BitSet closed;
   private final List<BitSet> allowedByShape = new ArrayList<>();
+  private final Map<List<Object>, BitSet> allowedByScope = new HashMap<>();
   private final int[] caps;
   private final int[] itemBySlice;
 
@@ -282,7 +283,18 @@ final class FleetModel {
         group == null ? Integer.MAX_VALUE : group.group().priority());
   }
 
+  /** Returns a set that items share, and that must not be changed. */
   private BitSet allowedFor(Origin origin) {
+    return allowedByScope.computeIfAbsent(
+        List.of(
+            allowedByShape.get(origin.shape),
+            ties.domainKeys(origin.shape),
+            origin.domain,
+            origin.priority),
+        unused -> confined(origin));
+  }
+
+  private BitSet confined(Origin origin) {
     BitSet allowed = (BitSet) allowedByShape.get(origin.shape).clone();
     Set<String> keys = ties.domainKeys(origin.shape);
     int highest = Integer.MIN_VALUE;

@@ -7,7 +7,6 @@ import dev.headroom.estimator.internal.scheduling.Blueprint;
 import dev.headroom.estimator.internal.scheduling.Simulation;
 import dev.headroom.estimator.scaleup.GroupGrowth;
 import dev.headroom.snapshot.internal.nodes.NodeState;
-import java.util.Objects;
 
 /**
  * A node group, made ready for planning.
@@ -32,7 +31,8 @@ public record GrowableGroup(
 
   /** Returns the price of one node; infinite if it is not known. */
   public double price() {
-    return Objects.requireNonNullElse(group.pricePerHour(), Double.POSITIVE_INFINITY);
+    Double price = group.pricePerHour();
+    return price == null ? Double.POSITIVE_INFINITY : price;
   }
 
   /** Adds a node outside any packing, under a name that starts as given. */
