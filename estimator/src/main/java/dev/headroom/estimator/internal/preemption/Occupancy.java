@@ -22,6 +22,39 @@ import org.jspecify.annotations.Nullable;
 final class Occupancy implements ClusterIndex {
   private static final Key<Occupancy> KEY = Occupancy::new;
 
+  /** Clusters have a few priorities, but nothing holds them to that. */
+  private static final int MAX_TOTALS = 64;
+
+  /** What the occupants up to one priority hold of one resource, summed on first use. */
+  final class Totals {
+    private final int resource;
+    private final int highest;
+    private final long[] bySlot = new long[occupants.length];
+    private final BitSet known = new BitSet();
+
+    private Totals(int resource, int highest) {
+      this.resource = resource;
+      this.highest = highest;
+    }
+
+    long on(int slot) {
+      if (!known.get(slot)) {
+        Occupants present = at(slot);
+        long[] amounts = present.held(resource, resources.get(resource));
+        long total = 0;
+        for (int each = amounts.length - 1;
+            each >= 0 && present.priorities[each] <= highest;
+            each--) {
+          total += amounts[each];
+        }
+        bySlot[slot] = total;
+        known.set(slot);
+      }
+      return bySlot[slot];
+    }
+  }
+
+  private final List<Totals> totals = new ArrayList<>();
   private final BitSet changed = new BitSet();
   private final List<String> resources = new ArrayList<>();
   private final List<long[]> largest = new ArrayList<>();
@@ -56,6 +89,7 @@ final class Occupancy implements ClusterIndex {
       occupants = Arrays.copyOf(occupants, size);
       lowestPriority = Arrays.copyOf(lowestPriority, size);
       latestStart = Arrays.copyOf(latestStart, size);
+      totals.clear();
       largest.replaceAll(column -> Arrays.copyOf(column, size));
     }
     for (int slot = changed.nextSetBit(0); slot >= 0; slot = changed.nextSetBit(slot + 1)) {
@@ -74,6 +108,7 @@ final class Occupancy implements ClusterIndex {
 
   private void set(int slot, @Nullable Occupants present) {
     occupants[slot] = present;
+    totals.forEach(each -> each.known.clear(slot));
     lowestPriority[slot] = Integer.MAX_VALUE;
     if (present != null && present.pods.length > 0) {
       lowestPriority[slot] = present.priorities[present.pods.length - 1];
@@ -106,6 +141,20 @@ final class Occupancy implements ClusterIndex {
       largest.add(column);
     }
     return number;
+  }
+
+  /** Returns the totals of a resource up to a priority, which hold until the cluster changes. */
+  Totals upTo(int resource, int highest) {
+    for (Totals each : totals) {
+      if (each.resource == resource && each.highest == highest) {
+        return each;
+      }
+    }
+    if (totals.size() == MAX_TOTALS) {
+      totals.remove(0);
+    }
+    totals.add(new Totals(resource, highest));
+    return totals.get(totals.size() - 1);
   }
 
   /** Returns the most of a resource that one occupant holds, by slot. */

@@ -39,7 +39,14 @@ final class VictimSelector {
   private final long[][] largest;
   private PodCheck check;
 
+  /** What evicting all the pods up to one priority frees, for each resource. */
+  private List<Occupancy.Totals> freed = List.of();
+
+  private int freedUpTo;
+
   // The state of the node under trial, which is reused. Pods go by their index in its occupants.
+  // Only the first so many resources are scarce there, and so can make a victim.
+  private int scarce;
   private final long[] spare;
   private final long[][] held;
   private final BitSet movers = new BitSet();
@@ -71,7 +78,9 @@ final class VictimSelector {
     }
   }
 
-  /** Returns false if a slot with lower pods cannot be cheaper. It reads no node and no pod. */
+  /**
+   * Returns false if a slot with lower pods cannot be cheaper. It reads columns, and seldom a pod.
+   */
   boolean mayUndercut(int slot, Cost best) {
     int lowest = occupancy.lowestPriority(slot);
     return best.violations() > 0
@@ -81,18 +90,13 @@ final class VictimSelector {
   }
 
   private boolean hasRoomWithout(int slot, int highest) {
-    Occupants occupants = occupancy.at(slot);
+    if (highest != freedUpTo || freed.isEmpty()) {
+      freedUpTo = highest;
+      freed = Arrays.stream(numbers).mapToObj(number -> occupancy.upTo(number, highest)).toList();
+    }
     for (int i = 0; i < wanted.length; i++) {
       long lacking = wanted[i] - free[i][slot];
-      if (lacking > 0) {
-        long[] amounts = occupants.held(numbers[i], resources[i]);
-        for (int each = amounts.length - 1;
-            each >= 0 && occupants.priorities[each] <= highest;
-            each--) {
-          lacking -= amounts[each];
-        }
-      }
-      if (lacking > 0) {
+      if (lacking > 0 && lacking > freed.get(i).on(slot)) {
         return false;
       }
     }
@@ -116,17 +120,21 @@ final class VictimSelector {
   boolean hasRoomWithoutLowerPods(int slot) {
     Occupants occupants = occupancy.at(slot);
     int first = occupants.firstBelow(priority);
+    scarce = 0;
     for (int i = 0; i < wanted.length; i++) {
-      long[] amounts = occupants.held(numbers[i], resources[i]);
       long left = free[i][slot];
+      if (left >= wanted[i]) {
+        continue;
+      }
+      long[] amounts = occupants.held(numbers[i], resources[i]);
       for (int each = first; each < amounts.length; each++) {
         left += amounts[each];
       }
       if (left < wanted[i]) {
         return false;
       }
-      held[i] = amounts;
-      spare[i] = left - wanted[i];
+      held[scarce] = amounts;
+      spare[scarce++] = left - wanted[i];
     }
     return true;
   }
@@ -214,7 +222,7 @@ final class VictimSelector {
   }
 
   private void reprieve(int each, NodeState node, Occupants occupants, boolean nominated) {
-    for (int i = 0; i < spare.length; i++) {
+    for (int i = 0; i < scarce; i++) {
       if (held[i][each] > spare[i]) {
         return;
       }
@@ -224,7 +232,7 @@ final class VictimSelector {
       victims.set(each);
       return;
     }
-    for (int i = 0; i < spare.length; i++) {
+    for (int i = 0; i < scarce; i++) {
       spare[i] -= held[i][each];
     }
   }
