@@ -45,6 +45,39 @@ class RefusedWorkloadsTest extends SmallCluster {
     assertFails(run(deployment("api", 6, ""), line), "admits only 5 of its 6 replicas\"");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "count/deployments.apps, apps/v1, Deployment",
+    "count/replicasets.apps, apps/v1, Deployment",
+    "count/configmaps, v1, ConfigMap",
+    "services, v1, Service",
+    "count/ingresses.networking.k8s.io, networking.k8s.io/v1, Ingress",
+    "count/networkpolicies.networking.k8s.io, networking.k8s.io/v1, NetworkPolicy"
+  })
+  void aNewObjectNeedsAPlaceInItsCount(String counted, String version, String kind)
+      throws IOException {
+    String quota = "{kind: ResourceQuota, metadata: {name: team}, spec: {hard: {%s: %d}}%s}";
+    state.add(quota.formatted(counted, 4, ", status: {used: {" + counted + ": 4}}"));
+    String manifests =
+        deployment("web", 1, "")
+            + (kind.equals("Deployment")
+                ? ""
+                : "\n---\n{apiVersion: %s, kind: %s, metadata: {name: o}}"
+                    .formatted(version, kind));
+    assertFails(rollout(manifests), "take " + counted + " to 5", "quota team allows 4");
+    assertFails(rollout(manifests, quota.formatted(counted, 4, "")), "to 5");
+    assertThat(rollout(manifests, quota.formatted(counted, 5, "")).status()).isZero();
+  }
+
+  @Test
+  void aWorkloadThatRunsIsCountedAlready() throws IOException {
+    runs("Deployment", "web", "", "a");
+    state.add(
+        "{kind: ResourceQuota, metadata: {name: team}, status: {hard: {%s}, used: {%1$s}}}"
+            .formatted("count/deployments.apps: 1"));
+    assertThat(rollout(deployment("web", 1, "")).status()).isZero();
+  }
+
   @Test
   void aRolloutMeetsAStandardThatCameAfterItsPods() throws IOException {
     runs("Deployment", "web", "", "a");

@@ -19,6 +19,7 @@ import dev.headroom.kubernetes.internal.decode.gangs.GangAdmission;
 import dev.headroom.kubernetes.internal.decode.pods.PodSpecs;
 import dev.headroom.kubernetes.internal.decode.pods.Pods;
 import dev.headroom.kubernetes.internal.decode.policy.ClaimQuotas;
+import dev.headroom.kubernetes.internal.decode.policy.CountQuotas;
 import dev.headroom.kubernetes.internal.decode.policy.ExtendedResourceToleration;
 import dev.headroom.kubernetes.internal.decode.policy.NamespacePolicy;
 import dev.headroom.kubernetes.internal.decode.storage.NewClaims;
@@ -113,6 +114,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
   private final WorkloadKinds table;
   private final ManifestIndex index = new ManifestIndex(manifests);
   private final Autoscalers autoscalers = new Autoscalers(index);
+  private final CountQuotas counts;
   private boolean hasCustomKinds;
   private final List<Value> claims = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
@@ -126,6 +128,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     this.table = table;
     this.cluster = cluster;
     this.objects = cluster.objects().toBuilder();
+    this.counts = new CountQuotas(cluster.objects());
     Kept kept = Kept.in(cluster.objects());
     this.others = KindSink.decoding(PluginKinds.added(Kinds.ALL, kept), this);
     this.podFields = POD.keeping(kept::hasAnnotation);
@@ -172,6 +175,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     if (meant != null) {
       throw object.get("kind").error("unknown kind; did you mean " + meant + "?");
     }
+    counts.count(kind, object);
     if (builtIn) {
       if (object.get("apiVersion").text().contains("beta")) {
         object.get("apiVersion").unsimulated("the API server would refuse this removed version");
@@ -280,6 +284,7 @@ public final class WorkloadCollector implements ObjectSink, Decoded {
     RunningPods running = new RunningPods(cluster);
     WorkloadAdmission admission = new WorkloadAdmission(cluster, objects, running, applied != null);
     ClusterObjects known = objects.build();
+    counts.check(known);
     GangAdmission gangs = new GangAdmission(known, cluster.pods());
     manifests.drain(
         manifest -> {
