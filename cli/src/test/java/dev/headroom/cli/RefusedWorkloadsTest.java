@@ -3,6 +3,8 @@ package dev.headroom.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,14 +31,23 @@ class RefusedWorkloadsTest extends SmallCluster {
 
   private static void assertFails(Run run, String... warned) {
     assertThat(run.status()).as(run.out()).isEqualTo(1);
-    assertThat(run.json().get("warnings").toString()).contains(warned);
+    assertThat(run.json().get("unsimulated").toString()).contains(warned);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"scale-up", "scale-down", "outage --each kubernetes.io/hostname"})
+  @ValueSource(
+      strings = {"scale-up", "scale-down", "consolidate", "outage --each kubernetes.io/hostname"})
   void addedWorkloadsShareTheirQuota(String command) throws IOException {
     state.add("{kind: ResourceQuota, metadata: {name: team}, spec: {hard: {requests.cpu: 5}}}");
-    String line = command + " -f -";
+    Path groups =
+        Files.writeString(
+            folder.resolve("groups.yaml"),
+            """
+            {apiVersion: headroom.dev/v1alpha1, kind: NodeGroup, metadata: {name: all},
+             spec: {pricePerHour: 1, nodeSelector: {kubernetes.io/os: linux},
+               template: {status: {allocatable: {cpu: 16, pods: 110}}}}}""");
+    String line =
+        command + " -f -" + (command.equals("consolidate") ? " --node-groups " + groups : "");
     String first = deployment("web", 3, "") + "\n---\n";
     assertThat(run(first + deployment("api", 2, ""), line).status()).isZero();
     assertFails(
@@ -84,8 +95,8 @@ class RefusedWorkloadsTest extends SmallCluster {
     namespace(ENFORCE.formatted("restricted"));
     assertFails(
         rollout(deployment("web", 1, "")),
-        "namespace default enforces Pod Security's restricted",
-        "container c needs runAsNonRoot: true");
+        "namespace default enforces Pod Security (restricted)",
+        "container c needs securityContext: {runAsNonRoot: true, ");
   }
 
   @ParameterizedTest

@@ -25,7 +25,7 @@ public final class AddedWorkloads {
       description = "Workloads to add first, where the scheduler would put them. Repeatable.")
   public List<Path> paths = new ArrayList<>();
 
-  /** Adds their pods to the snapshot, and returns whether all of them are admitted, and fit. */
+  /** Adds their pods to the snapshot, and returns whether all of them fit. */
   public boolean deploy(
       ClusterQuestion.Subject subject, Limits limits, Instant now, Consumer<String> warned) {
     return deploy(subject, List.of(), limits, now, warned);
@@ -41,7 +41,6 @@ public final class AddedWorkloads {
     if (paths.isEmpty() && first.isEmpty()) {
       return true;
     }
-    boolean admitted = subject.isWithinQuotas();
     ScaleUpPlan plan = subject.headroom().deploy(first, subject.workloads(), limits, now);
     plan.warnings().forEach(warned);
     // The plan also moves the pods of nodes that are leaving, which are no added ones.
@@ -62,6 +61,6 @@ public final class AddedWorkloads {
                   : Objects.requireNonNullElseGet(
                       Growths.describe(plan.stoppedBy()), () -> Refusals.binding(left))));
     }
-    return admitted && left.isEmpty();
+    return left.isEmpty();
   }
 }

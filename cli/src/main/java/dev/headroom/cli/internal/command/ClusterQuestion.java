@@ -19,6 +19,7 @@ import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.ClusterSnapshot;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -33,6 +34,7 @@ public abstract class ClusterQuestion extends Question {
   @Mixin public final SchedulerOptions scheduler = new SchedulerOptions();
   @Mixin final KindOptions kinds = new KindOptions();
 
+  private final List<String> overQuota = new ArrayList<>();
   private @Nullable Subject loaded;
 
   public ClusterQuestion(Terminal terminal) {
@@ -45,11 +47,6 @@ public abstract class ClusterQuestion extends Question {
       Cluster cluster, List<Workload> workloads, Headroom headroom, PredicateChecker checker) {
     public Subject with(UnaryOperator<PredicateChecker> change) {
       return new Subject(cluster, workloads, headroom, change.apply(checker));
-    }
-
-    /** Returns whether the namespaces' quotas admit all the workloads. A plan says which not. */
-    public boolean isWithinQuotas() {
-      return Quotas.warnings(snapshot(), workloads).isEmpty();
     }
 
     public ClusterSnapshot snapshot() {
@@ -79,6 +76,11 @@ public abstract class ClusterQuestion extends Question {
       throw new NoWorkloads();
     }
     return loaded;
+  }
+
+  /** Notes the replicas that a quota refuses, before a plan gives them room all the same. */
+  protected final void checkQuotas(Subject subject) {
+    overQuota.addAll(Quotas.warnings(subject.snapshot(), subject.workloads()));
   }
 
   /** Lets the cluster and some more paths be read again, by {@link #savePlanned}. */
@@ -140,6 +142,7 @@ public abstract class ClusterQuestion extends Question {
       return all;
     }
     PredicateChecker checker = loaded.checker();
+    all.addAll(overQuota);
     all.addAll(KubernetesReader.unsimulated(loaded.cluster()));
     for (Workload workload : loaded.workloads()) {
       // A plan has already said the same of the first replica.

@@ -65,6 +65,7 @@ public final class ConsolidateCommand extends ClusterQuestion {
             .now(scheduler.now)
             .progress((done, total) -> progress.show("Consolidating", done, total));
     Subject subject = load(added.paths, progress);
+    checkQuotas(subject);
     boolean deployed = added.deploy(subject, work.limits(), scheduler.now, warnings::add);
     scaleDown
         .candidates(DrainOptions.candidates(candidates, subject.cluster()))

@@ -67,6 +67,7 @@ public final class OutageCommand extends ClusterQuestion {
     OutageGate gate = check.gate();
     ClusterLimits clusterLimits = growth.limits();
     Subject subject = sizes.applyTo(load(added.paths, progress), warnings::add);
+    checkQuotas(subject);
     boolean deployed =
         added.deploy(subject, sizes.newPods(), work.limits(), scheduler.now, warnings::add);
     OutageSimulator simulator =

@@ -50,6 +50,7 @@ public final class ScaleDownCommand extends ClusterQuestion {
             .now(scheduler.now)
             .progress((done, total) -> progress.show("Draining nodes", done, total));
     Subject subject = load(added.paths, progress);
+    checkQuotas(subject);
     boolean deployed = added.deploy(subject, work.limits(), scheduler.now, warnings::add);
     request
         .candidates(DrainOptions.candidates(candidates, subject.cluster()))

@@ -128,6 +128,7 @@ public final class ScaleUpCommand extends ClusterQuestion {
       keepInputs(Stream.concat(workloads.stream(), groups.paths.stream()).toList(), progress);
     }
     Subject subject = sizes.applyTo(load(workloads, progress), warnings::add);
+    checkQuotas(subject);
     ScaleUpPlanner.Builder planner =
         ScaleUpPlanner.builder(subject.checker())
             .packing(mode)
@@ -171,8 +172,7 @@ public final class ScaleUpCommand extends ClusterQuestion {
     if (plannedCluster != null) {
       savePlanned(plan, workloads, groups.paths, plannedCluster, progress);
     }
-    return sizes.qualify(
-        new ScaleUpReport(plan, packing(), subject.snapshot(), money(), subject.isWithinQuotas()));
+    return sizes.qualify(new ScaleUpReport(plan, packing(), subject.snapshot(), money()));
   }
 
   private Packing packing() {

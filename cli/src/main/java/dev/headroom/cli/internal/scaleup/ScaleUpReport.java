@@ -19,12 +19,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which nodes to add. */
-record ScaleUpReport(
-    ScaleUpPlan plan, Packing packing, ClusterView cluster, Money money, boolean withinQuotas)
+record ScaleUpReport(ScaleUpPlan plan, Packing packing, ClusterView cluster, Money money)
     implements Report {
   @Override
   public boolean passes() {
-    return plan.isComplete() && withinQuotas && !fellBack();
+    return plan.isComplete() && !fellBack();
   }
 
   @Override

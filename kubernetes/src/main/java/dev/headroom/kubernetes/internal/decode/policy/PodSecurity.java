@@ -96,7 +96,8 @@ public final class PodSecurity {
         unknown |= standard.restricted && !whole;
       }
     }
-    String enforces = "namespace " + workload.namespace() + " enforces Pod Security's " + level;
+    String enforces =
+        "namespace " + workload.namespace() + " enforces Pod Security (" + level + ")";
     if (!standard.faults.isEmpty()) {
       workload.unsimulated(
           "the API server would refuse this pod, as " + enforces + ": " + standard.summary());
@@ -189,15 +190,21 @@ public final class PodSecurity {
     if (!restricted || !whole) {
       return;
     }
-    require(ownUsers || hasOrInherits(context, "runAsNonRoot"), who, "runAsNonRoot: true");
-    if (!windows) {
-      require(
-          isFalse(context.get("allowPrivilegeEscalation")), who, "allowPrivilegeEscalation: false");
-      require(
-          !dropsAll || context.get("capabilities").get("drop").texts().contains("ALL"),
-          who,
-          "capabilities.drop: [ALL]");
-      require(hasOrInherits(context, "seccompProfile"), who, "seccompProfile.type: RuntimeDefault");
+    List<String> missing = new ArrayList<>();
+    if (!ownUsers && !hasOrInherits(context, "runAsNonRoot")) {
+      missing.add("runAsNonRoot: true");
+    }
+    if (!windows && !isFalse(context.get("allowPrivilegeEscalation"))) {
+      missing.add("allowPrivilegeEscalation: false");
+    }
+    if (!windows && dropsAll && !context.get("capabilities").get("drop").texts().contains("ALL")) {
+      missing.add("capabilities: {drop: [ALL]}");
+    }
+    if (!windows && !hasOrInherits(context, "seccompProfile")) {
+      missing.add("seccompProfile: {type: RuntimeDefault}");
+    }
+    if (!missing.isEmpty()) {
+      faults.add(who + " needs securityContext: {" + String.join(", ", missing) + "}");
     }
   }
 
@@ -231,12 +238,6 @@ public final class PodSecurity {
   private void forbid(boolean broken, String who, Value field) {
     if (broken) {
       faults.add(who + " may not set " + field.key() + ": " + field.text());
-    }
-  }
-
-  private void require(boolean met, String who, String setting) {
-    if (!met) {
-      faults.add(who + " needs " + setting);
     }
   }
 
