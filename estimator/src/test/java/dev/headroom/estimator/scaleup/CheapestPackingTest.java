@@ -11,9 +11,11 @@ import dev.headroom.core.Pod;
 import dev.headroom.core.PodAffinityTerm;
 import dev.headroom.core.PodSpec;
 import dev.headroom.core.Resources;
+import dev.headroom.core.SpreadConstraint;
 import dev.headroom.core.Workload;
 import dev.headroom.predicates.PredicateChecker;
 import dev.headroom.snapshot.DeltaClusterSnapshot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -62,6 +64,24 @@ class CheapestPackingTest {
             workload("web", "2", 9, spec -> {}));
     assertThat(bought(plan)).containsExactly("big", "small");
     assertThat(plan.costPerHour()).hasValue(0.72);
+  }
+
+  @Test
+  void theLastPodsOfEachZoneGetASmallNodeThere() {
+    List<NodeGroup> groups = new ArrayList<>();
+    for (String zone : List.of("a", "b", "c")) {
+      for (int cpus : List.of(2, 16)) {
+        Node node =
+            Node.builder(zone).allocatable("cpu", "" + cpus).label(Labels.ZONE, zone).build();
+        groups.add(
+            NodeGroup.builder(zone + cpus, node).pricePerHour(cpus == 2 ? 0.12 : 0.6).build());
+      }
+    }
+    SpreadConstraint evenly =
+        SpreadConstraint.of(1, Labels.ZONE, LabelSelector.of("app", "web")).withMinDomains(3);
+    ScaleUpPlan plan =
+        plan(List.of(), groups, workload("web", "2", 27, spec -> spec.spread(evenly)));
+    assertThat(bought(plan)).containsExactly("a16", "a2", "b16", "b2", "c16", "c2");
   }
 
   @Test
