@@ -15,8 +15,14 @@ public final class NodeLabels {
       Pattern.compile(".*(pool|group|role|type|zone|region|rack)[^/]*");
   private static final Pattern NAMES_ONE_NODE =
       Pattern.compile("(.*[/.])?((node|instance|machine)-?id|node-?name|hostname)");
+  private static final Pattern NAMES_A_PLACE = Pattern.compile(".*(zone|region)(-id)?");
 
   private NodeLabels() {}
+
+  /** Returns whether a key names a zone or a region, to which volumes may be tied. */
+  public static boolean isPlace(String key) {
+    return NAMES_A_PLACE.matcher(key).matches();
+  }
 
   /** Returns the labels that all of some nodes have with one value, and that are no node's own. */
   public static Labels shared(List<Node> nodes) {

@@ -113,7 +113,7 @@ public record Kind(
     return groupOf(object.get("apiVersion").text());
   }
 
-  private static String groupOf(String apiVersion) {
+  public static String groupOf(String apiVersion) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 }

@@ -7,6 +7,7 @@ import dev.headroom.core.Node;
 import dev.headroom.core.Pod;
 import dev.headroom.core.Resources;
 import dev.headroom.estimator.PodGroup;
+import dev.headroom.estimator.internal.lifecycle.NodeLabels;
 import dev.headroom.estimator.internal.scheduling.Backtracking;
 import dev.headroom.estimator.scaleup.internal.expansion.OptionScores;
 import dev.headroom.estimator.scaleup.internal.supply.GrowableGroup;
@@ -32,7 +33,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -41,9 +41,6 @@ import java.util.stream.Stream;
  * resources and by their price.
  */
 public final class GroupShortlist {
-  /** Volumes are tied to these, in ways that no node test shows. */
-  private static final Pattern PLACE = Pattern.compile(".*(zone|region)(-id)?");
-
   /**
    * A group, as far as the pods can tell.
    *
@@ -128,9 +125,10 @@ public final class GroupShortlist {
       Optional.ofNullable(GangMember.of(pod))
           .ifPresent(member -> keys.add(member.role().topologyKey()));
     }
+    // Volumes are tied to places in ways that no node test shows.
     Map<String, Boolean> known = new HashMap<>(Map.of(Labels.HOSTNAME, false));
     return key ->
-        known.computeIfAbsent(key, unused -> keys.contains(key) || PLACE.matcher(key).matches());
+        known.computeIfAbsent(key, unused -> keys.contains(key) || NodeLabels.isPlace(key));
   }
 
   private Offer offer(

@@ -99,7 +99,7 @@ final class NextNode {
             .filter(node -> node.labels().containsAll(stated.only(node.labels()::containsKey)))
             .toList();
     NodeLabels.perNode(peers).stream()
-        .filter(key -> !stated.containsKey(key) && !key.matches(".*(zone|region)(-id)?"))
+        .filter(key -> !stated.containsKey(key) && !NodeLabels.isPlace(key))
         .forEach(perNode::add);
     this.labels = new HashMap<>(everywhere.shared());
     labels.putAll(NodeLabels.shared(peers));

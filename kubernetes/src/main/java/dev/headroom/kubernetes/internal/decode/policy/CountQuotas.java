@@ -6,12 +6,14 @@ import dev.headroom.core.Owner;
 import dev.headroom.core.PodSelection;
 import dev.headroom.core.ResourceQuota;
 import dev.headroom.core.Resources;
+import dev.headroom.kubernetes.internal.decode.Kind;
 import dev.headroom.kubernetes.internal.syntax.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +24,9 @@ import java.util.stream.Stream;
 public final class CountQuotas {
   /** These are charged with the pods and claims themselves. */
   private static final Set<String> CHARGED_ELSEWHERE = Set.of("pods", "persistentvolumeclaims");
+
+  private static final Pattern TAKES_ES = Pattern.compile("(s|x|ch|sh)$");
+  private static final Pattern TAKES_IES = Pattern.compile("([^aeiou])y$");
 
   private record Counted(String namespace, String resource) {}
 
@@ -44,9 +49,8 @@ public final class CountQuotas {
             .anyMatch(each -> each.isMapping() || each.isList())) {
       return;
     }
-    String version = object.get("apiVersion").text();
-    String resource =
-        plural(kind) + (version.contains("/") ? "." + version.replaceFirst("/.*", "") : "");
+    String group = Kind.groupOf(object.get("apiVersion").text());
+    String resource = plural(kind) + (group.isEmpty() ? "" : "." + group);
     Owner id = new Owner(kind, metadata.get("name").text());
     if (!CHARGED_ELSEWHERE.contains(resource)
         && Controller.find(present, object.namespace(), id).isEmpty()
@@ -60,7 +64,7 @@ public final class CountQuotas {
 
   private static String plural(String kind) {
     String name = kind.toLowerCase(Locale.ROOT);
-    return name.replaceFirst("(s|x|ch|sh)$", "$1e").replaceFirst("([^aeiou])y$", "$1ie") + "s";
+    return TAKES_IES.matcher(TAKES_ES.matcher(name).replaceFirst("$1e")).replaceFirst("$1ie") + "s";
   }
 
   private void add(Value object, String resource) {
